@@ -1,0 +1,81 @@
+//! What the core may ask of the machine that runs it: the only way to files, the environment,
+//! the clock, randomness and threads. A simulation answers all of it without touching anything.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use chrono::{DateTime, FixedOffset};
+
+/// Paths are absolute, or relative to [`Controller::current_dir`].
+pub trait Controller: Send + Sync {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(path)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// What `path` leads to, through links. `None` if it leads nowhere.
+    fn entry(&self, path: &str) -> Option<Entry>;
+
+    fn link_target(&self, path: &str) -> Option<String>;
+
+    /// The names in a folder, sorted.
+    fn list(&self, path: &str) -> io::Result<Vec<String>>;
+
+    /// Replaces a file whole, making its folders if need be.
+    fn write(&self, path: &str, content: &mut dyn Read, mode: Option<u32>) -> io::Result<()>;
+
+    fn current_dir(&self) -> String;
+
+    fn environment(&self) -> &[(String, String)];
+
+    fn env(&self, name: &str) -> Option<&str> {
+        self.environment().iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Runs a program to its end. [`io::ErrorKind::Unsupported`] means that it is not simulated.
+    fn run(&self, argv: &[&str], folder: &str) -> io::Result<Ran>;
+
+    /// Local time.
+    fn now(&self) -> DateTime<FixedOffset>;
+
+    fn sleep(&self, duration: Duration);
+
+    fn random(&self) -> u64;
+
+    /// Asks the user. `None` if there is nobody to ask.
+    fn prompt(&self, question: &str, echo: bool) -> Option<String>;
+
+    /// Calls `job` with each of `0..count`, started in order and at most `width` at a time.
+    fn in_parallel(&self, count: usize, width: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// Whether the user has asked the run to stop.
+    fn is_interrupted(&self) -> bool;
+
+    fn is_file(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|entry| !entry.is_dir)
+    }
+
+    fn is_dir(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|entry| entry.is_dir)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub is_dir: bool,
+    pub size: u64,
+    /// Permission bits.
+    pub mode: u32,
+    /// Seconds since the epoch.
+    pub modified: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ran {
+    pub rc: i32,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}

@@ -1,0 +1,5 @@
+//! Ansible's modules, each written once against `System`.
+
+mod call;
+
+pub use call::{Attachment, Become, Content, Reply, Request, Target, Transfer, Transport, Verdict};
