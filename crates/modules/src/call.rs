@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use understudy_value::Map;
+use understudy_value::{Map, Problem};
 
 /// Carries requests to hosts: simulated, local or over SSH.
 pub trait Transport: Sync {
@@ -52,6 +52,16 @@ pub struct Request {
     pub timeout: Option<Duration>,
     /// The task's `async`: start it, reply with a job id, and allow it this long.
     pub background: Option<Duration>,
+    /// Where on the controller `fetch` may write.
+    pub destination: Option<Destination>,
+}
+
+/// Settled on the controller before the host is asked, so that the host has no say in it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Destination {
+    pub path: String,
+    /// Of what is there now.
+    pub checksum: Option<String>,
 }
 
 /// A file from the controller.
@@ -93,6 +103,8 @@ pub struct Reply {
     pub verdict: Verdict,
     /// The host's state was seen to change. Only a simulated host can tell.
     pub wrote: bool,
+    /// A failure that has a place in the project, such as an error in a template.
+    pub problem: Option<Problem>,
 }
 
 /// How far the result can be believed.

@@ -2,4 +2,6 @@
 
 mod call;
 
-pub use call::{Attachment, Become, Content, Reply, Request, Target, Transfer, Transport, Verdict};
+pub use call::{
+    Attachment, Become, Content, Destination, Reply, Request, Target, Transfer, Transport, Verdict,
+};

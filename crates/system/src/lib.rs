@@ -7,7 +7,7 @@ mod error;
 mod machine;
 
 pub use error::{Errno, Error, Result};
-pub use machine::{Attributes, Command, FileKind, Identity, Machine, Metadata, Output};
+pub use machine::{Attributes, Command, Context, FileKind, Identity, Machine, Metadata, Output};
 
 /// A host as one user sees it.
 pub trait System: Machine {}

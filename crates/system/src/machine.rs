@@ -14,6 +14,9 @@ use crate::Result;
 pub trait Machine {
     fn identity(&self) -> &Identity;
 
+    /// Holds for every program started until the next call, under what its [`Command`] says.
+    fn set_context(&mut self, context: Context);
+
     /// `None` if nothing is there.
     fn metadata(&self, path: &str, follow: bool) -> Result<Option<Metadata>>;
 
@@ -64,6 +67,24 @@ pub trait Machine {
     fn hard_link(&mut self, target: &str, path: &str) -> Result<()>;
 
     fn set_attributes(&mut self, path: &str, attributes: &Attributes, follow: bool) -> Result<()>;
+}
+
+/// A task's `environment` and `timeout`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Context {
+    pub environment: Vec<(String, String)>,
+    pub timeout: Option<Duration>,
+}
+
+impl Context {
+    /// The command as it must run in this context.
+    pub fn applied_to(&self, command: &Command) -> Command {
+        Command {
+            environment: [self.environment.as_slice(), &command.environment].concat(),
+            timeout: [self.timeout, command.timeout].into_iter().flatten().min(),
+            ..command.clone()
+        }
+    }
 }
 
 /// Who the session is.
