@@ -21,7 +21,7 @@ pub enum Event {
         step: StepId,
         host: Arc<str>,
         retries_left: u64,
-        result: Value,
+        attempt: Arc<Attempt>,
     },
     /// One item of a loop. The host's `Finished` follows its last item.
     ItemFinished {
@@ -75,6 +75,8 @@ pub struct Play {
     pub span: Span,
     pub hosts: Vec<Arc<str>>,
     pub check: bool,
+    /// Hosts go at their own pace: the `free` and `host_pinned` strategies.
+    pub free: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -62,3 +62,10 @@ pub struct Tag {
     pub span: Span,
     pub inherited_from: Option<Enclosure>,
 }
+
+impl Step {
+    /// The action without its collection.
+    pub fn module(&self) -> &str {
+        self.action.rsplit('.').next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,78 @@
+//! The part of a result that Ansible prints after `=>`.
+
+use understudy_trace::Attempt;
+use understudy_value::{Data, Map, Value, json};
+
+use crate::{ResultFormat, Settings};
+
+const CENSORED: &str =
+    "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
+const KEPT_UNDER_NO_LOG: [&str; 3] = ["attempts", "changed", "retries"];
+const NEVER_SHOWN: [&str; 5] = ["failed", "skipped", "exception", "warnings", "deprecations"];
+const SHOWN_FROM_VVV: [&str; 2] = ["diff", "invocation"];
+const NOT_SHOWN_BY_DEBUG: [&str; 6] = [
+    "changed",
+    "invocation",
+    "skip_reason",
+    "ansible_loop",
+    "ansible_loop_var",
+    "ansible_index_var",
+];
+
+/// The keys of the result that may be printed at this verbosity.
+pub(crate) fn visible(attempt: &Attempt, verbosity: u8) -> Map {
+    let entries = attempt.result.as_map().into_iter().flatten();
+    let is_visible = |key: &str| match attempt.no_log {
+        true => KEPT_UNDER_NO_LOG.contains(&key),
+        false => !NEVER_SHOWN.contains(&key) && (verbosity >= 3 || !SHOWN_FROM_VVV.contains(&key)),
+    };
+    let mut result: Map = entries.filter(|(key, _)| key.as_str().is_none_or(is_visible)).collect();
+    if attempt.no_log {
+        result.set("censored", CENSORED);
+    }
+    result
+}
+
+/// `debug` shows its message, or else its variable, without the usual keys.
+pub(crate) fn trim_for_debug(result: &mut Map) {
+    match result.contains_key("msg") {
+        true => result.retain(|key, _| key.as_str() == Some("msg")),
+        false => result.retain(|key, _| !key.as_str().is_some_and(is_hidden_by_debug)),
+    }
+}
+
+fn is_hidden_by_debug(key: &str) -> bool {
+    NOT_SHOWN_BY_DEBUG.contains(&key)
+}
+
+pub(crate) fn dump(result: Map, always_shown: bool, settings: &Settings) -> String {
+    let mut result = Value::from(result);
+    if has_internal_key(&result) {
+        result.update_all(&mut |value| {
+            if let Some(map) = value.as_map_mut() {
+                map.retain(|key, _| !is_internal(key));
+            }
+        });
+    }
+    let is_roomy = always_shown || settings.verbosity >= 3;
+    match settings.result_format {
+        ResultFormat::Json | ResultFormat::Yaml => {
+            let indent = " ".repeat(settings.result_indentation);
+            let is_pretty = is_roomy || settings.pretty_results == Some(true);
+            let indent = is_pretty.then_some(indent.as_str());
+            json::dump(&result, json::Style { indent, sort_keys: true, ..json::Style::default() })
+        }
+    }
+}
+
+fn has_internal_key(value: &Value) -> bool {
+    match &value.data {
+        Data::List(items) => items.iter().any(has_internal_key),
+        Data::Map(map) => map.iter().any(|(key, item)| is_internal(key) || has_internal_key(item)),
+        _ => false,
+    }
+}
+
+fn is_internal(key: &Value) -> bool {
+    key.as_str().is_some_and(|key| key.starts_with("_ansible_"))
+}
