@@ -1,0 +1,65 @@
+//! What the host can reach: ports and URLs.
+
+use std::time::Duration;
+
+use crate::Result;
+
+pub trait Network {
+    /// `None` if nothing accepts a connection. With `listen`, what the other end says first.
+    fn connect(
+        &self,
+        host: &str,
+        port: u16,
+        patience: Duration,
+        listen: bool,
+    ) -> Result<Option<Vec<u8>>>;
+
+    /// Makes a request that the caller knows to change nothing.
+    fn fetch(&self, request: &HttpRequest) -> Result<HttpResponse>;
+
+    /// Makes a request that may change something.
+    fn send(&mut self, request: &HttpRequest) -> Result<HttpResponse> {
+        self.fetch(request)
+    }
+}
+
+/// One exchange: redirects are the caller's to follow.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HttpRequest {
+    pub url: String,
+    pub method: String,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<Vec<u8>>,
+    /// How long the server may stay silent.
+    pub timeout: Duration,
+    pub insecure: bool,
+    pub no_proxy: bool,
+    pub ca_path: Option<String>,
+    pub client_cert: Option<String>,
+    pub client_key: Option<String>,
+    pub unix_socket: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HttpResponse {
+    Answered(HttpAnswer),
+    /// Why there was no answer.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HttpAnswer {
+    /// 0 for a scheme that has none, such as `file:`.
+    pub status: u16,
+    pub reason: String,
+    /// Names in lower case.
+    pub headers: Vec<(String, String)>,
+    /// A scratch file, good until the next request: a download need never cross the connection.
+    pub body_path: String,
+}
+
+impl HttpAnswer {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
