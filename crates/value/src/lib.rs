@@ -11,6 +11,7 @@ mod python;
 mod span;
 mod value;
 mod wire;
+pub mod yaml;
 
 pub use evaluation::{Evaluation, Operand};
 pub use map::Map;

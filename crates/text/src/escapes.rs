@@ -1,0 +1,22 @@
+//! The backslash escapes that Python's syntaxes share.
+
+/// The character that `\n`, `\t` and their like stand for.
+pub(crate) fn control_character(letter: char) -> Option<char> {
+    Some(match letter {
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        _ => return None,
+    })
+}
+
+/// The character that the first `length` hexadecimal digits name, and the text after them.
+pub(crate) fn hexadecimal(text: &str, length: usize) -> Option<(char, &str)> {
+    let (digits, rest) = text.split_at_checked(length)?;
+    let code = digits.chars().try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))?;
+    Some((char::from_u32(code)?, rest))
+}

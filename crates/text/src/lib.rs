@@ -1,0 +1,11 @@
+//! Text as Python and Ansible read it. Nothing here knows of values, files or hosts.
+
+mod escapes;
+pub mod glob;
+pub mod key_value;
+pub mod path;
+pub mod regex;
+pub mod shell;
+pub mod vault;
+
+pub use regex::Regex;

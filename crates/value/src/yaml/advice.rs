@@ -1,0 +1,58 @@
+//! Syntax errors, with advice on the slips that usually cause them.
+
+use granit_parser::{ErrorKind, ScanError};
+
+use super::{MAX_DEPTH, span_at};
+use crate::{FileName, Problem, Span};
+
+pub(super) const QUOTE_TEMPLATES: &str =
+    "a value that starts with `{{` must be quoted as a whole: \"{{ name }}\"";
+
+pub(super) fn explain(error: &ScanError, text: &str, file: FileName) -> Problem {
+    let span = span_at(file, error.marker());
+    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+        return too_deep(span);
+    }
+    let line = text.lines().nth(error.marker().line().saturating_sub(1)).unwrap_or_default();
+    let problem = Problem::new(span, format!("invalid YAML: {}", error.info()));
+    Problem { help: advise(error.kind(), line).map(str::to_owned), ..problem }
+}
+
+pub(super) fn too_deep(span: Span) -> Problem {
+    Problem::new(span, format!("the YAML is nested deeper than the limit of {MAX_DEPTH} levels"))
+}
+
+fn advise(kind: &ErrorKind, line: &str) -> Option<&'static str> {
+    let content = line.trim_start_matches([' ', '\t', '\u{a0}', '-']);
+    let indent = &line[..line.len() - content.len()];
+    let value = content.split_once(": ").map_or(content, |(_, value)| value).trim();
+    let is_quoted = value.starts_with(['"', '\'']);
+    Some(match kind {
+        _ if indent.contains('\t') => "indent with spaces: YAML does not allow tabs",
+        _ if indent.contains('\u{a0}') => "this line is indented with no-break spaces: retype them",
+        _ if line.contains(['“', '”', '‘', '’']) => {
+            "this line has curly quotes, which YAML reads as letters: use \" or '"
+        }
+        _ if value.starts_with("{{") => QUOTE_TEMPLATES,
+        ErrorKind::UnknownQuotedScalarEscape | ErrorKind::InvalidQuotedScalarHexEscape => {
+            "inside double quotes a backslash starts an escape: double it, or use single quotes"
+        }
+        ErrorKind::InvalidTrailingDoubleQuotedScalar
+        | ErrorKind::InvalidTrailingSingleQuotedScalar => {
+            "a value that starts with a quote must end with it: put other quotes around the whole"
+        }
+        ErrorKind::UnknownAnchor => {
+            "a value that starts with `*` is an alias: quote it to make it text"
+        }
+        _ if !is_quoted && !value.starts_with(['{', '[']) && value.contains(": ") => {
+            "a value that holds a colon and a space must be quoted"
+        }
+        ErrorKind::MappingValueNotAllowed
+        | ErrorKind::ExpectedBlockMappingKey
+        | ErrorKind::ExpectedBlockSequenceEntry
+        | ErrorKind::InvalidIndentation => {
+            "check that this line is indented like its neighbours, and that the key above has its colon"
+        }
+        _ => return None,
+    })
+}
