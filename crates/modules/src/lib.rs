@@ -1,7 +1,20 @@
 //! Ansible's modules, each written once against `System`.
+//!
+//! The engine calls [`perform`], which prepares requests on the controller and hands them to a
+//! [`Transport`]. Wherever the host's `System` lives, the transport calls [`execute`].
 
 mod call;
+mod engine;
+mod files;
+mod framework;
+mod programs;
+mod registry;
 
 pub use call::{
     Attachment, Become, Content, Destination, Reply, Request, Target, Transfer, Transport, Verdict,
 };
+pub use framework::{
+    Args, ControllerFiles, Failure, Kind, Module, Parameter, Rule, Support, Task, execute, perform,
+    prepare, validate,
+};
+pub use registry::{all, find, is_known_elsewhere};
