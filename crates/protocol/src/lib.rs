@@ -1,0 +1,73 @@
+//! What the playground's page and its worker say to each other.
+//!
+//! The page sends one [`Request`] at a time. A [`Run`] is answered by a stream of [`Progress`],
+//! and any other [`Question`] by one message. Nothing here depends on the engine, which keeps it
+//! out of the page's download.
+
+mod assist;
+mod grid;
+mod hosts;
+mod inspect;
+mod project;
+mod run;
+mod share;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use assist::{Complete, Describe, Description, Suggestion};
+pub use grid::{Cell, CellRef, Column, Mark, Row, RowKind, Verdict};
+pub use hosts::{
+    Apply, Change, Edit, HostCard, Hosts, ListHosts, ListRecords, Record, Records, Section,
+};
+pub use inspect::{
+    Comparison, Inspect, Inspection, ListVariables, Origin, Script, TraceVariable, VariableName,
+};
+pub use project::{Content, File, Mode, Project, path_of};
+pub use run::{Coverage, Finding, Output, Piece, Print, Progress, Run, Summary, Tone};
+pub use share::{Export, Import, OpenLink, Opened, Share, Shared, Zip};
+use understudy_trace::Provenance;
+
+pub trait Question: Into<Request> {
+    type Answer: Serialize + DeserializeOwned;
+}
+
+macro_rules! questions {
+    ($($question:ident => $answer:ty,)*) => {
+        #[derive(Serialize, Deserialize)]
+        pub enum Request {
+            $($question($question),)*
+        }
+
+        $(
+            impl Question for $question {
+                type Answer = $answer;
+            }
+
+            impl From<$question> for Request {
+                fn from(question: $question) -> Self {
+                    Self::$question(question)
+                }
+            }
+        )*
+    };
+}
+
+questions! {
+    Run => Progress,
+    // These are about the last run that loaded.
+    Print => Output,
+    Inspect => Option<Inspection>,
+    ListVariables => Vec<VariableName>,
+    TraceVariable => Option<Provenance>,
+    ListHosts => Hosts,
+    ListRecords => Records,
+    Complete => Vec<Suggestion>,
+    Describe => Option<Description>,
+    // These carry all that they need.
+    Apply => Result<Project, String>,
+    Share => Result<Shared, String>,
+    OpenLink => Result<Opened, String>,
+    Export => Result<Zip, String>,
+    Import => Result<Project, String>,
+}
