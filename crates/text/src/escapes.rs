@@ -1,7 +1,7 @@
 //! The backslash escapes that Python's syntaxes share.
 
 /// The character that `\n`, `\t` and their like stand for.
-pub(crate) fn control_character(letter: char) -> Option<char> {
+pub fn control_character(letter: char) -> Option<char> {
     Some(match letter {
         'a' => '\x07',
         'b' => '\x08',
@@ -15,8 +15,20 @@ pub(crate) fn control_character(letter: char) -> Option<char> {
 }
 
 /// The character that the first `length` hexadecimal digits name, and the text after them.
-pub(crate) fn hexadecimal(text: &str, length: usize) -> Option<(char, &str)> {
+pub fn hexadecimal(text: &str, length: usize) -> Option<(char, &str)> {
     let (digits, rest) = text.split_at_checked(length)?;
     let code = digits.chars().try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))?;
     Some((char::from_u32(code)?, rest))
+}
+
+/// Reads what follows a backslash in a string literal, octal escapes aside.
+pub fn in_string(text: &str) -> Option<(char, &str)> {
+    let mut chars = text.chars();
+    match (chars.next()?, chars.as_str()) {
+        ('x', rest) => hexadecimal(rest, 2),
+        ('u', rest) => hexadecimal(rest, 4),
+        ('U', rest) => hexadecimal(rest, 8),
+        (c @ ('\\' | '"' | '\''), rest) => Some((c, rest)),
+        (letter, rest) => Some((control_character(letter)?, rest)),
+    }
 }

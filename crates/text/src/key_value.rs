@@ -1,6 +1,6 @@
 //! Ansible's one-line arguments: `src=a dest="{{ b | c }}" and the rest`.
 
-use crate::escapes::{control_character, hexadecimal};
+use crate::escapes;
 
 /// The only keys that `command`, `shell`, `script` and `raw` take out of their line.
 const COMMAND_KEYS: [&str; 8] = [
@@ -135,21 +135,10 @@ pub fn unquote(text: &str) -> &str {
 fn decode_escapes(word: &str) -> String {
     let (mut out, mut rest) = (String::with_capacity(word.len()), word);
     while let Some((plain, after)) = rest.split_once('\\') {
-        let (c, after) = escape(after).unwrap_or(('\\', after));
+        let (c, after) = escapes::in_string(after).unwrap_or(('\\', after));
         out.push_str(plain);
         out.push(c);
         rest = after;
     }
     out + rest
-}
-
-fn escape(text: &str) -> Option<(char, &str)> {
-    let mut chars = text.chars();
-    match (chars.next()?, chars.as_str()) {
-        ('x', rest) => hexadecimal(rest, 2),
-        ('u', rest) => hexadecimal(rest, 4),
-        ('U', rest) => hexadecimal(rest, 8),
-        (c @ ('\\' | '"' | '\''), rest) => Some((c, rest)),
-        (letter, rest) => Some((control_character(letter)?, rest)),
-    }
 }

@@ -1,7 +1,8 @@
 //! Text as Python and Ansible read it. Nothing here knows of values, files or hosts.
 
-mod escapes;
+pub mod escapes;
 pub mod glob;
+pub mod ini;
 pub mod key_value;
 pub mod path;
 pub mod regex;
