@@ -46,9 +46,7 @@ fn in_time(module: &Module, host: &mut Host) -> Outcome {
     if (host.system().now() - start).to_std().unwrap_or_default() < limit {
         return outcome;
     }
-    let period = limit.as_secs();
-    let message = format!("Task failed: Timed out after {period} second(s).");
-    Err(Failure::new(message).with("timedout", map! { "period" => period }))
+    Err(Failure::timed_out(limit))
 }
 
 fn run(module: &Module, host: &mut Host) -> Outcome {

@@ -30,6 +30,13 @@ impl Failure {
         Self::new(message).judged(Verdict::Unsupported { remedy: None })
     }
 
+    /// The task passed its `timeout`.
+    pub fn timed_out(limit: std::time::Duration) -> Self {
+        let period = limit.as_secs();
+        Self::new(format!("Task failed: Timed out after {period} second(s)."))
+            .with("timedout", map! { "period" => period })
+    }
+
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.0.result.set(key, value);
         self
