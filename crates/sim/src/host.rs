@@ -1,6 +1,15 @@
 //! Everything that a simulated host is.
 
+use std::collections::BTreeMap;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use understudy_value::Map;
+
 use crate::files::{Content, FileSystem, Node};
+use crate::packages::PackageState;
+use crate::presets::Os;
+use crate::services::Service;
 use crate::{Clock, programs};
 
 /// Clones share all that they have not changed, so keep each large part behind an `Arc`.
@@ -12,6 +21,17 @@ pub struct Host {
     pub login: String,
     pub clock: Clock,
     pub files: FileSystem,
+    pub os: Arc<Os>,
+    pub address: Option<Ipv4Addr>,
+    pub packages: Arc<PackageState>,
+    /// By the full name of the unit.
+    pub services: Arc<BTreeMap<String, Service>>,
+    /// Accounts that no package is to be thought to have made.
+    pub absent_accounts: Arc<[String]>,
+    /// What `setup` reports in place of what it finds.
+    pub facts: Arc<Map>,
+    /// Scripted answers, by pattern.
+    pub urls: Arc<Map>,
 }
 
 const LOGIN: &str = "ansible";

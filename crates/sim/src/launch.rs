@@ -48,7 +48,10 @@ impl Session {
         outcome.map_err(|error| match error {
             Error::NotSimulated { what, remedy } if remedy.is_empty() => {
                 let pattern = quoted(&argv.join(" "));
-                not_simulated(what, format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}"))
+                not_simulated(
+                    what,
+                    format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}"),
+                )
             }
             error => error,
         })
@@ -79,7 +82,9 @@ impl Session {
         let unknown = || not_simulated(format!("the program `{called}`"), "");
         let path = match self.locate(called)? {
             Some(path) => path,
-            None if self.is_known_missing(called) => return Err(Error::os(Errno::NotFound, called)),
+            None if self.is_known_missing(called) => {
+                return Err(Error::os(Errno::NotFound, called));
+            }
             None => return Err(unknown()),
         };
         let (real, content) = self.look(|files, caller| {
@@ -125,7 +130,9 @@ impl Session {
             return vec![name.to_owned()];
         }
         let folders = self.env("PATH").unwrap_or("/usr/bin:/bin").split(':');
-        folders.map(|folder| format!("{}/{name}", if folder.is_empty() { "." } else { folder })).collect()
+        folders
+            .map(|folder| format!("{}/{name}", if folder.is_empty() { "." } else { folder }))
+            .collect()
     }
 
     pub(crate) fn change_dir(&mut self, folder: &str) -> Result<()> {

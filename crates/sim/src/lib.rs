@@ -2,16 +2,24 @@
 //!
 //! What the simulator does not know is `Error::NotSimulated`, never a guess.
 
+mod accounts;
+mod catalogue;
 mod clock;
+mod facts;
 pub mod files;
 mod host;
 mod launch;
 mod machine;
 mod names;
+mod network;
 mod options;
+mod packages;
+pub mod presets;
 mod process;
 pub mod programs;
+mod services;
 mod session;
+pub mod setup;
 mod streams;
 
 pub use clock::Clock;

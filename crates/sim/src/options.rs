@@ -19,7 +19,8 @@ impl Options {
             if arg == "--" {
                 break;
             } else if let Some(long) = arg.strip_prefix("--") {
-                let (name, value) = long.split_once('=').map_or((long, None), |(n, v)| (n, Some(v)));
+                let (name, value) =
+                    long.split_once('=').map_or((long, None), |(n, v)| (n, Some(v)));
                 options.accept(known, name, value, &mut args).ok_or(arg)?;
             } else if let Some(letters) = arg.strip_prefix('-').filter(|rest| !rest.is_empty()) {
                 for (index, letter) in letters.char_indices() {

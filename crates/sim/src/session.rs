@@ -2,7 +2,7 @@
 
 use std::cell::{Ref, RefCell};
 
-use understudy_system::{Context, Error, Identity, Result};
+use understudy_system::{Context, Error, Identity, Result, System};
 
 use crate::files::{Caller, FileSystem};
 use crate::{Clock, Host, not_simulated};
@@ -26,6 +26,8 @@ pub(crate) struct Limits {
     pub depth: usize,
     pub deadline: Option<Clock>,
 }
+
+impl System for Session {}
 
 impl Session {
     /// [`Host::identity_of`] gives the identity.

@@ -110,6 +110,15 @@ pub struct Mount {
     pub space: Option<(u64, u64)>,
 }
 
+impl Mount {
+    /// From a line of `/proc/mounts`.
+    pub fn parse(line: &str) -> Option<Self> {
+        let mut fields = line.split(' ').map(|field| field.replace("\\040", " "));
+        let [device, path, kind, options] = [(); 4].map(|()| fields.next());
+        Some(Self { device: device?, path: path?, kind: kind?, options: options?, space: None })
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Disk {
     pub name: String,

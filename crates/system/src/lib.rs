@@ -12,6 +12,7 @@ mod packages;
 mod real;
 mod services;
 mod tool;
+mod wanted;
 
 pub use accounts::{
     AccountChange, Accounts, Ageing, Group, Shadow, User, UserSettings, find_entry,
@@ -19,9 +20,10 @@ pub use accounts::{
 pub use error::{Errno, Error, Result};
 pub use facts::{Address, Disk, Facts, Interface, Kernel, Mount, Python, Route, Survey, Topics};
 pub use machine::{Attributes, Command, Context, FileKind, Identity, Machine, Metadata, Output};
-pub use network::{HttpAnswer, HttpRequest, HttpResponse, Network};
+pub use network::{HttpAnswer, HttpRequest, HttpResponse, Network, Url};
 pub use packages::{Manager, Operation, Package, Packages, Report, Transaction};
 pub use real::Real;
+pub use wanted::{Wanted, compare_versions};
 pub use services::{Init, ServiceAction, ServiceStatus, ServiceSummary, Services, Unit};
 
 /// A host as one user sees it.

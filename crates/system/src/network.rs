@@ -63,3 +63,30 @@ impl HttpAnswer {
         self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 }
+
+/// The parts of a URL, still percent-encoded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Url<'a> {
+    pub scheme: &'a str,
+    /// `user:password`
+    pub credentials: Option<&'a str>,
+    /// The host and the port, as written.
+    pub authority: &'a str,
+    pub host: &'a str,
+    pub port: Option<u16>,
+    pub path: &'a str,
+    /// The path and all that follows it.
+    pub rest: &'a str,
+}
+
+impl<'a> Url<'a> {
+    pub fn parse(url: &'a str) -> Self {
+        let Some((scheme, rest)) = url.split_once("://") else { return Self::default() };
+        let (whole, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+        let (credentials, authority) = whole.rsplit_once('@').map_or((None, whole), |(who, at)| (Some(who), at));
+        let with_port = authority.rsplit_once(':').and_then(|(host, port)| Some((host, Some(port.parse().ok()?))));
+        let (host, port) = with_port.unwrap_or((authority, None));
+        let path = rest.split(['?', '#']).next().unwrap_or_default();
+        Self { scheme, credentials, authority, host: host.trim_matches(['[', ']']), port, path, rest }
+    }
+}

@@ -28,7 +28,7 @@ pub enum Manager {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Package {
     pub name: String,
-    /// Whole: `[epoch:]version[-release]`.
+    /// Whole: `[epoch:]version[-release]`. Empty if a simulated host does not know it.
     pub version: String,
     pub arch: String,
     pub section: String,

@@ -115,7 +115,8 @@ impl FileSystem {
     pub fn remove_tree(&mut self, caller: &Caller, path: &str) -> Result<()> {
         let (_, inode) = self.occupied(caller, path)?;
         if let Some(folder) = self.node(inode).as_directory() {
-            let names: Vec<_> = folder.entries().map(|(name, _)| format!("{path}/{name}")).collect();
+            let names: Vec<_> =
+                folder.entries().map(|(name, _)| format!("{path}/{name}")).collect();
             if folder.partial || !names.is_empty() {
                 self.allowed(caller, path, Access::Read)?;
             }
@@ -213,7 +214,13 @@ impl FileSystem {
         }
     }
 
-    fn create_at(&mut self, caller: &Caller, place: &Place, path: &str, node: Node) -> Result<Inode> {
+    fn create_at(
+        &mut self,
+        caller: &Caller,
+        place: &Place,
+        path: &str,
+        node: Node,
+    ) -> Result<Inode> {
         self.check_unlink(caller, place, path)?;
         let node = self.fresh(caller, place, node);
         self.stamp(place.parent(), caller);

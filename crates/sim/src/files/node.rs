@@ -56,7 +56,16 @@ impl Node {
             _ => 0o644,
         };
         let time = Clock::default().timestamp() - AGE_OF_IMAGE;
-        Self { content, mode, uid: 0, gid: 0, accessed: time, modified: time, changed: time, links: 0 }
+        Self {
+            content,
+            mode,
+            uid: 0,
+            gid: 0,
+            accessed: time,
+            modified: time,
+            changed: time,
+            links: 0,
+        }
     }
 
     pub fn file(bytes: impl Into<Vec<u8>>) -> Self {

@@ -27,6 +27,11 @@ impl Place {
         self.above.last().map_or(Inode::ROOT, |(inode, _)| *inode)
     }
 
+    fn is_in_system_folder(&self) -> bool {
+        let top = self.above.first().map(|(_, name)| name.as_str());
+        self.above.len() < 3 && matches!(top, Some("etc" | "opt" | "run" | "usr" | "var"))
+    }
+
     fn path(&self) -> String {
         let folders = self.above.iter().flat_map(|(_, name)| ["/", name]);
         folders.chain(["/", &self.name]).collect()
@@ -115,6 +120,10 @@ impl FileSystem {
         Ok(folder.entries().map(described).collect())
     }
 
+    pub(crate) fn doubts(&self, name: &str) -> bool {
+        self.doubted.iter().any(|stem| name.starts_with(stem))
+    }
+
     pub(super) fn place(&self, caller: &Caller, path: &str, follow: bool) -> Result<Place> {
         let fail = |errno| Err(Error::os(errno, path));
         match path.len() {
@@ -145,7 +154,8 @@ impl FileSystem {
             };
             let is_last = pending.is_empty();
             let Some(inode) = folder.get(name) else {
-                place.unknown = folder.partial && !folder.entries.contains_key(name);
+                let in_doubt = folder.partial || place.is_in_system_folder() && self.doubts(name);
+                place.unknown = in_doubt && !folder.entries.contains_key(name);
                 place.name = name.to_owned();
                 return if is_last { Ok(place) } else { place.known().and(fail(Errno::NotFound)) };
             };

@@ -22,6 +22,8 @@ pub struct FileSystem {
     nodes: Arc<Vec<Arc<Node>>>,
     /// How names and nodes stood before they were first touched, while a watch is on.
     watch: Option<Watch>,
+    /// In the system's folders, a name that starts with one of these may exist unbeknown to us.
+    pub(crate) doubted: Arc<[String]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,7 +42,11 @@ fn summary(node: &Node) -> Summary {
 
 impl Default for FileSystem {
     fn default() -> Self {
-        Self { nodes: Arc::new(vec![Arc::new(Node::directory())]), watch: None }
+        Self {
+            nodes: Arc::new(vec![Arc::new(Node::directory())]),
+            watch: None,
+            doubted: Arc::default(),
+        }
     }
 }
 
@@ -103,7 +109,8 @@ impl FileSystem {
     }
 
     fn make_way<'p>(&mut self, path: &'p str) -> (Inode, &'p str) {
-        let mut names: Vec<_> = path.split('/').filter(|n| !matches!(*n, "" | "." | "..")).collect();
+        let mut names: Vec<_> =
+            path.split('/').filter(|n| !matches!(*n, "" | "." | "..")).collect();
         let last = names.pop().unwrap_or_default();
         let (mut parent, mut so_far) = (Inode::ROOT, String::new());
         for name in names {

@@ -163,18 +163,8 @@ fn mounts(answers: &Answers) -> Vec<Mount> {
             |index| row.split_whitespace().nth(index)?.parse::<u64>().ok()?.checked_mul(1024);
         cell(1).zip(cell(3))
     };
-    let mount = |line: &&str| {
-        let mut fields = line.split(' ').map(|field| field.replace("\\040", " "));
-        let (device, path) = (fields.next()?, fields.next()?);
-        Some(Mount {
-            space: space(&path),
-            device,
-            path,
-            kind: fields.next()?,
-            options: fields.next()?,
-        })
-    };
-    answers.get("/proc/mounts").iter().filter_map(mount).collect()
+    let mounts = answers.get("/proc/mounts").iter().filter_map(|line| Mount::parse(line));
+    mounts.map(|mount| Mount { space: space(&mount.path), ..mount }).collect()
 }
 
 fn disks(answers: &Answers) -> Vec<Disk> {

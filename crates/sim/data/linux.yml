@@ -1,0 +1,63 @@
+# What every preset starts from: a virtual machine with two processors and 2 GiB. A path is
+#
+#   PATH [MODE [OWNER [GROUP]]]: CONTENT
+#
+# PATH/ is a folder, and PATH/* one that may hold more than is listed. CONTENT is the text,
+# `-> TARGET`, `program`, `absent`, or nothing for a file whose content is unknown.
+
+/lib: -> usr/lib
+/etc/os-release: -> ../usr/lib/os-release
+/etc/localtime: -> /usr/share/zoneinfo/Etc/UTC
+/etc/fstab: "/dev/vda1 / ext4 defaults 0 1\n"
+/etc/resolv.conf: "nameserver 10.0.0.1\n"
+/etc/shells: "/bin/sh\n/bin/bash\n"
+/etc/issue:
+/etc/profile:
+/etc/nsswitch.conf:
+/etc/profile.d/:
+/etc/skel/:
+/etc/sysctl.d/:
+/etc/modprobe.d/:
+/etc/modules-load.d/:
+/etc/logrotate.d/:
+/etc/ssl/certs/*:
+/boot/*:
+/media/:
+/mnt/:
+/run/lock/ 1777:
+/usr/lib/*:
+/usr/share/*:
+/usr/src/:
+/usr/local/etc/:
+/usr/local/lib/:
+/usr/local/sbin/:
+/usr/local/share/:
+/usr/local/src/:
+/var/cache/:
+/var/lib/:
+/var/spool/:
+/var/mail/:
+/var/run: -> /run
+/proc/1/comm 0444: "systemd\n"
+/proc/cmdline 0444: "root=/dev/vda1 ro console=ttyS0\n"
+/proc/loadavg 0444: "0.00 0.00 0.00 1/96 512\n"
+/proc/modules 0444: ""
+/proc/uptime 0444: "3600.00 7100.00\n"
+/proc/mounts 0444: "/dev/vda1 / ext4 rw,relatime 0 0\n"
+/proc/meminfo 0444: |
+  MemTotal:        2097152 kB
+  MemFree:         1572864 kB
+  MemAvailable:    1835008 kB
+  Buffers:           32768 kB
+  Cached:           229376 kB
+  SwapCached:            0 kB
+  SwapTotal:             0 kB
+  SwapFree:              0 kB
+/proc/cpuinfo 0444: "processor\t: 0\nvendor_id\t: GenuineIntel\nmodel name\t: Simulated CPU\nphysical id\t: 0\nsiblings\t: 2\ncore id\t\t: 0\ncpu cores\t: 2\n\n\
+  processor\t: 1\nvendor_id\t: GenuineIntel\nmodel name\t: Simulated CPU\nphysical id\t: 0\nsiblings\t: 2\ncore id\t\t: 1\ncpu cores\t: 2\n"
+/sys/class/dmi/id/sys_vendor 0444: "QEMU\n"
+/sys/class/dmi/id/product_name 0444: "Standard PC\n"
+/usr/bin/getent: program
+/usr/bin/hostname: program
+/usr/bin/nproc: program
+/usr/bin/uname: program
