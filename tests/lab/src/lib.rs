@@ -27,7 +27,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use host::Host;
 pub use image::available;
-pub use link::{Direction, Link};
+pub use link::{Direction, Fault, Link};
 use tether::Tethered;
 
 pub const GUARDED_PASSWORD: &str = "guarded-secret";

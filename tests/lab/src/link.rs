@@ -8,10 +8,20 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, Debug)]
+use parking_lot::Mutex;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     ToHost,
     FromHost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The connection breaks.
+    Cut,
+    /// As [`Link::hang`].
+    Hang,
 }
 
 pub struct Link {
@@ -25,9 +35,16 @@ struct State {
     one_way_delay: Duration,
     hung: AtomicBool,
     connections: AtomicU64,
-    /// Both by direction: the bytes so far, and the count at which to break, or 0.
-    carried: [AtomicU64; 2],
-    cut_at: [AtomicU64; 2],
+    traffic: Mutex<Traffic>,
+}
+
+#[derive(Default)]
+struct Traffic {
+    carried: [u64; 2],
+    last: Option<Direction>,
+    round_trips: u64,
+    /// With the bytes that may pass before it.
+    planned: Option<(Fault, Direction, u64)>,
 }
 
 impl Link {
@@ -62,12 +79,26 @@ impl Link {
 
     /// How many bytes it has relayed.
     pub fn carried(&self, direction: Direction) -> u64 {
-        self.state.carried[direction as usize].load(SeqCst)
+        self.state.traffic.lock().carried[direction as usize]
     }
 
-    /// Breaks, once, the connection that would carry more than this many further bytes.
-    pub fn cut_after(&self, direction: Direction, bytes: u64) {
-        self.state.cut_at[direction as usize].store(self.carried(direction) + bytes + 1, SeqCst);
+    /// How many times the host has spoken after being spoken to.
+    pub fn round_trips(&self) -> u64 {
+        self.state.traffic.lock().round_trips
+    }
+
+    /// Brings on a fault, once, when this many more bytes have passed.
+    pub fn fail_after(&self, fault: Fault, direction: Direction, bytes: u64) {
+        self.state.traffic.lock().planned = Some((fault, direction, bytes));
+    }
+
+    /// Whether a fault is still to come.
+    pub fn is_armed(&self) -> bool {
+        self.state.traffic.lock().planned.is_some()
+    }
+
+    pub fn is_hung(&self) -> bool {
+        self.state.hung.load(SeqCst)
     }
 
     /// Holds everything back, with connections left open, until [`Link::mend`].
@@ -75,10 +106,10 @@ impl Link {
         self.state.hung.store(true, SeqCst);
     }
 
-    /// Ends a hang, and calls off a cut that has not happened.
+    /// Ends a hang, and calls off a fault that has not happened.
     pub fn mend(&self) {
         self.state.hung.store(false, SeqCst);
-        self.state.cut_at.iter().for_each(|cut_at| cut_at.store(0, SeqCst));
+        self.state.traffic.lock().planned = None;
     }
 }
 
@@ -137,13 +168,31 @@ impl State {
         while self.hung.load(SeqCst) {
             thread::sleep(Duration::from_millis(20));
         }
-        let before = self.carried[direction as usize].fetch_add(chunk.len() as u64, SeqCst);
-        let cut_at = self.cut_at[direction as usize].load(SeqCst);
-        if cut_at == 0 || before + (chunk.len() as u64) < cut_at {
+        let Some((fault, at)) = self.traffic.lock().count(direction, chunk.len() as u64) else {
             return to.write_all(chunk);
+        };
+        let (before, after) = chunk.split_at(at as usize);
+        to.write_all(before)?;
+        if fault == Fault::Cut {
+            return Err(io::ErrorKind::ConnectionAborted.into());
         }
-        self.cut_at[direction as usize].store(0, SeqCst);
-        to.write_all(&chunk[..cut_at.saturating_sub(before + 1) as usize])?;
-        Err(io::ErrorKind::ConnectionAborted.into())
+        self.hung.store(true, SeqCst);
+        self.pass(direction, after, to)
+    }
+}
+
+impl Traffic {
+    /// Gives the fault that falls among these bytes, and where.
+    fn count(&mut self, direction: Direction, bytes: u64) -> Option<(Fault, u64)> {
+        self.carried[direction as usize] += bytes;
+        if self.last.replace(direction) == Some(Direction::ToHost) {
+            self.round_trips += u64::from(direction == Direction::FromHost);
+        }
+        let (_, _, left) = self.planned.as_mut().filter(|(_, way, _)| *way == direction)?;
+        if let Some(rest) = left.checked_sub(bytes) {
+            *left = rest;
+            return None;
+        }
+        self.planned.take().map(|(fault, _, at)| (fault, at))
     }
 }

@@ -105,7 +105,7 @@ settings! {
     executable: String = text("DEFAULT_EXECUTABLE", "EXECUTABLE executable", "/bin/sh");
     remote_tmp: String = text("remote_tmp", "REMOTE_TEMP REMOTE_TMP remote_tmp", "~/.ansible/tmp");
     ssh_executable: String = text("ssh_executable", "SSH_EXECUTABLE ssh_connection.ssh_executable", "ssh");
-    ssh_args: String = text("ssh_args", "SSH_ARGS ssh_connection.ssh_args", "-C -o ControlMaster=auto -o ControlPersist=60s");
+    ssh_args: String = text("ssh_args", "SSH_ARGS ssh_connection.ssh_args", "-o ControlMaster=auto -o ControlPersist=60s");
     ssh_common_args: String = text("ssh_common_args", "SSH_COMMON_ARGS ssh_connection.ssh_common_args", "");
     ssh_extra_args: String = text("ssh_extra_args", "SSH_EXTRA_ARGS ssh_connection.ssh_extra_args", "");
     ssh_retries: u32 = number("reconnection_retries", "SSH_RETRIES connection.retries ssh_connection.retries", "0");
