@@ -51,6 +51,11 @@ pub trait Controller: Send + Sync {
     /// Calls `job` with each of `0..count`, started in order and at most `width` at a time.
     fn in_parallel(&self, count: usize, width: usize, job: &(dyn Fn(usize) + Sync));
 
+    /// Whether jobs given to [`Controller::in_parallel`] really overlap.
+    fn is_concurrent(&self) -> bool {
+        false
+    }
+
     /// Whether the user has asked the run to stop.
     fn is_interrupted(&self) -> bool;
 

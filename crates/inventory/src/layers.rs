@@ -3,21 +3,16 @@
 use std::sync::Arc;
 
 use understudy_project::Prefer;
-use understudy_trace::Level;
+use understudy_trace::{Layer, Level};
 use understudy_value::{Map, Problem, map};
 
 use crate::{ALL, GroupId, Inventory};
 
-/// The variables that one file or inventory section gives a host.
-#[derive(Clone, Debug)]
-pub struct Layer {
-    pub level: Level,
-    /// The group; empty for the host's own.
-    pub owner: Arc<str>,
-    pub vars: Arc<Map>,
-}
-
 impl Inventory {
+    pub fn playbook_folder(&self) -> Option<&str> {
+        self.playbook_folder.as_deref()
+    }
+
     /// Names the folder whose `group_vars` and `host_vars` belong to the playbook.
     pub fn set_playbook_folder(&mut self, folder: &str) {
         if self.playbook_folder.as_deref() != Some(folder) {

@@ -17,7 +17,7 @@ use understudy_project::Project;
 use understudy_value::{Map, Span, Value};
 
 pub use crate::address::{short_name, split_port};
-pub use crate::layers::Layer;
+pub use understudy_trace::Layer;
 
 const LOCAL_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 

@@ -141,6 +141,10 @@ impl Controller for LocalController {
         });
     }
 
+    fn is_concurrent(&self) -> bool {
+        true
+    }
+
     fn is_interrupted(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed)
     }

@@ -14,7 +14,7 @@ pub use call::{
     Attachment, Become, Content, Destination, Reply, Request, Target, Transfer, Transport, Verdict,
 };
 pub use framework::{
-    Args, ControllerFiles, Failure, Kind, Module, Parameter, Rule, Support, Task, execute, perform,
-    prepare, validate,
+    Args, ControllerFiles, Failure, Kind, Module, Parameter, Rule, Support, Task, coerce, execute,
+    perform, prepare, validate,
 };
 pub use registry::{all, find, is_known_elsewhere};

@@ -11,4 +11,4 @@ pub use outcome::{
     Skip, Status,
 };
 pub use step::{Enclosure, EnclosureKind, Step, StepId, StepKind, Tag};
-pub use variables::{Definition, Level, Provenance, Write};
+pub use variables::{Definition, Layer, Level, Provenance, Write};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use understudy_value::{Operand, Span, Value};
+use understudy_value::{Map, Operand, Span, Value};
 
 use crate::{Status, StepId};
 
@@ -70,6 +70,21 @@ impl Level {
             Self::Magic => "set by Ansible",
             Self::LoopVariable => "loop variable",
         }
+    }
+}
+
+/// Variables that were defined together, at one level.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub level: Level,
+    /// The group or role that they belong to. May be empty.
+    pub owner: Arc<str>,
+    pub vars: Arc<Map>,
+}
+
+impl Layer {
+    pub fn new(level: Level, vars: Arc<Map>) -> Self {
+        Self { level, owner: Arc::default(), vars }
     }
 }
 

@@ -28,7 +28,8 @@ convert!(i64 => |number| Data::Int(number));
 convert!(i32, u32, u16 => |number| Data::Int(number.into()));
 convert!(u64, usize, i128 => |number| BigInt::from(number));
 convert!(BigInt => |n| i64::try_from(&n).map_or_else(|_| Data::BigInt(Arc::new(n)), Data::Int));
-convert!(&str, String, Arc<str>, std::borrow::Cow<'_, str> => |text| Data::Text(text.into()));
+convert!(Arc<str> => |text| Data::Text(text));
+convert!(&str, String, std::borrow::Cow<'_, str> => |text| Data::Text(text.into()));
 convert!(&String => |text| text.as_str());
 convert!(Map => |map| Data::Map(Arc::new(map)));
 

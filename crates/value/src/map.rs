@@ -73,6 +73,12 @@ impl<K: Into<Value>, V: Into<Value>> FromIterator<(K, V)> for Map {
     }
 }
 
+impl Extend<(Value, Value)> for Map {
+    fn extend<I: IntoIterator<Item = (Value, Value)>>(&mut self, pairs: I) {
+        self.0.extend(pairs);
+    }
+}
+
 impl IntoIterator for Map {
     type Item = (Value, Value);
     type IntoIter = indexmap::map::IntoIter<Value, Value>;

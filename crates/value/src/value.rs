@@ -112,6 +112,14 @@ impl Value {
         if let Data::Map(map) = &self.data { Some(map) } else { None }
     }
 
+    pub fn shared_map(&self) -> Option<Arc<Map>> {
+        if let Data::Map(map) = &self.data { Some(map.clone()) } else { None }
+    }
+
+    pub fn into_map(self) -> Option<Map> {
+        if let Data::Map(map) = self.data { Some(Arc::unwrap_or_clone(map)) } else { None }
+    }
+
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
         if let Data::Map(map) = &mut self.data { Some(Arc::make_mut(map)) } else { None }
     }

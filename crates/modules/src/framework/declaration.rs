@@ -59,6 +59,14 @@ impl Module {
         self.parameters().find(|known| known.name == name || known.aliases.contains(&name))
     }
 
+    /// Whether several calls may go to a host at once: it takes one request, sets no facts, and
+    /// brings nothing back to the controller that a later call could read.
+    pub fn can_be_batched(&self) -> bool {
+        let leaves_traces = self.name.ends_with("facts")
+            || ["setup", "getent", "hostname", "fetch"].contains(&self.name);
+        self.drive.is_none() && !leaves_traces
+    }
+
     /// Whether it is only declared here, and never leaves the controller.
     pub fn is_run_by_engine(&self) -> bool {
         self.run.is_none() && self.drive.is_none()

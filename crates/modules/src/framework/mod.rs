@@ -15,7 +15,7 @@ pub use declaration::{Kind, Module, Parameter, Rule, Support};
 pub use execute::execute;
 pub use failure::Failure;
 pub use transfer::ControllerFiles;
-pub use validate::validate;
+pub use validate::{coerce, validate};
 
 pub(crate) use controller::Link;
 pub(crate) use declaration::{dict, flag, int, list, path, raw, text};

@@ -76,7 +76,8 @@ fn settle(parameter: &Parameter, values: &mut Map) -> Outcome<()> {
     Ok(())
 }
 
-fn coerce(value: &Value, kind: Kind) -> Result<Value, String> {
+/// A value as a parameter of that kind takes it, or why it cannot.
+pub fn coerce(value: &Value, kind: Kind) -> Result<Value, String> {
     let wrong_type =
         |wanted| format!("<class '{}'> cannot be converted to {wanted}", value.type_name());
     let coerced: Value = match (kind, &value.data) {
