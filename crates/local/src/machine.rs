@@ -146,6 +146,11 @@ impl Machine for LocalMachine {
         self.at(path, |path| replace::replace(path, content, attributes))
     }
 
+    fn copy(&mut self, from: &str, to: &str, attributes: &Attributes) -> Result<()> {
+        let mut content = self.at(from, |from| File::open(from))?;
+        self.write(to, &mut content, attributes)
+    }
+
     fn create_dir(&mut self, path: &str) -> Result<()> {
         self.at(path, |path| fs::create_dir(path))
     }

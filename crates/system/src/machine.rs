@@ -55,6 +55,12 @@ pub trait Machine {
     /// old file (ACLs and labels too), or follows the umask. No reader sees it half made.
     fn write(&mut self, path: &str, content: &mut dyn Read, attributes: &Attributes) -> Result<()>;
 
+    /// As [`Machine::write`], with the content of another file on the same host.
+    fn copy(&mut self, from: &str, to: &str, attributes: &Attributes) -> Result<()> {
+        let content = self.read(from)?;
+        self.write(to, &mut content.as_slice(), attributes)
+    }
+
     fn create_dir(&mut self, path: &str) -> Result<()>;
 
     /// Removes a file, a link or a whole tree.

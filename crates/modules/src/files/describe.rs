@@ -21,11 +21,15 @@ pub(crate) fn describe_path(host: &Host, result: &mut Map) {
 }
 
 pub(crate) fn user_name(host: &Host, uid: u32) -> Option<String> {
-    Some(host.system().user(&uid.to_string()).ok()??.name)
+    let identity = host.system().identity();
+    if uid == identity.uid {
+        return Some(identity.user.clone());
+    }
+    Some(host.user(&uid.to_string()).ok()??.name)
 }
 
 pub(crate) fn group_name(host: &Host, gid: u32) -> Option<String> {
-    Some(host.system().group(&gid.to_string()).ok()??.name)
+    Some(host.group(&gid.to_string()).ok()??.name)
 }
 
 pub(crate) fn octal(mode: u32) -> String {

@@ -87,6 +87,12 @@ impl From<Problem> for Failure {
     }
 }
 
+impl From<understudy_text::regex::Error> for Failure {
+    fn from(error: understudy_text::regex::Error) -> Self {
+        Self::new(format!("Task failed: Module failed: {error}"))
+    }
+}
+
 impl From<Reply> for Failure {
     fn from(reply: Reply) -> Self {
         Self(Box::new(reply))

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use understudy_system::{Metadata, Result, System};
+use understudy_system::{Errno, FileKind, Group, Metadata, Result, System, User};
+use understudy_text::path;
 use understudy_value::{Map, Value};
 
 use super::{Args, Kind, Module, Outcome, validate};
@@ -20,6 +21,8 @@ pub(crate) struct Host<'a> {
     system: &'a mut dyn System,
     /// Asking again would cost a round trip over plain `sh`.
     seen: RefCell<BTreeMap<(String, bool), Option<Metadata>>>,
+    users: RefCell<Vec<User>>,
+    groups: RefCell<Vec<Group>>,
 }
 
 impl<'a> Host<'a> {
@@ -37,6 +40,8 @@ impl<'a> Host<'a> {
             warnings: Vec::new(),
             system,
             seen: RefCell::default(),
+            users: RefCell::default(),
+            groups: RefCell::default(),
         }
     }
 
@@ -111,7 +116,22 @@ impl<'a> Host<'a> {
 
     /// Expands `$VARIABLE` and `~`.
     pub(crate) fn expand(&self, path: &str) -> String {
-        path.replacen("~", self.env("HOME").unwrap_or("~"), usize::from(path.starts_with("~/")))
+        path::expand_user(&path::expand_vars(path, |name| self.env(name)), |name| match name {
+            "" => Some(self.env("HOME").unwrap_or(&self.system.identity().home).to_owned()),
+            name => Some(self.user(name).ok()??.home),
+        })
+    }
+
+    /// By name or id.
+    pub(crate) fn user(&self, key: &str) -> Result<Option<User>> {
+        let is_it = |user: &User| user.name == key || key.parse() == Ok(user.uid);
+        remembered(&self.users, is_it, || self.system.user(key))
+    }
+
+    /// By name or id.
+    pub(crate) fn group(&self, key: &str) -> Result<Option<Group>> {
+        let is_it = |group: &Group| group.name == key || key.parse() == Ok(group.gid);
+        remembered(&self.groups, is_it, || self.system.group(key))
     }
 
     /// What is at `path` itself, be it a link.
@@ -122,8 +142,27 @@ impl<'a> Host<'a> {
     /// What `path` leads to.
     pub(crate) fn target(&self, path: &str) -> Result<Option<Metadata>> {
         match self.entry(path)? {
-            Some(entry) if entry.link_target.is_some() => self.metadata(path, true),
+            Some(entry) if entry.link_target.is_some() => match self.metadata(path, true) {
+                Err(error) if error.is(Errno::LinkLoop) => Ok(None),
+                found => found,
+            },
             entry => Ok(entry),
+        }
+    }
+
+    /// Whether `path` leads anywhere that this user can see.
+    pub(crate) fn exists(&self, path: &str) -> Result<bool> {
+        Ok(self.visible(path)?.is_some())
+    }
+
+    pub(crate) fn is_dir(&self, path: &str) -> Result<bool> {
+        Ok(self.visible(path)?.is_some_and(|found| found.kind == FileKind::Directory))
+    }
+
+    fn visible(&self, path: &str) -> Result<Option<Metadata>> {
+        match self.target(path) {
+            Err(understudy_system::Error::Os { .. }) => Ok(None),
+            found => found,
         }
     }
 
@@ -136,4 +175,17 @@ impl<'a> Host<'a> {
         self.seen.borrow_mut().insert(key, found.clone());
         Ok(found)
     }
+}
+
+fn remembered<T: Clone>(
+    known: &RefCell<Vec<T>>,
+    is_it: impl Fn(&T) -> bool,
+    ask: impl FnOnce() -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    if let Some(found) = known.borrow().iter().find(|it| is_it(it)) {
+        return Ok(Some(found.clone()));
+    }
+    let found = ask()?;
+    known.borrow_mut().extend(found.clone());
+    Ok(found)
 }

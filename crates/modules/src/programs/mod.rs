@@ -1,7 +1,11 @@
 //! Modules that run programs.
 
+mod command;
 mod ping;
+mod shell;
 
 use crate::Module;
 
-pub(crate) static MODULES: &[&Module] = &[&ping::MODULE];
+pub(crate) use command::unstarted;
+
+pub(crate) static MODULES: &[&Module] = &[&command::MODULE, &ping::MODULE, &shell::MODULE];

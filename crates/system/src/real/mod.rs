@@ -98,6 +98,10 @@ impl<M: Machine> Machine for Real<M> {
         self.0.write(path, content, attributes)
     }
 
+    fn copy(&mut self, from: &str, to: &str, attributes: &Attributes) -> Result<()> {
+        self.0.copy(from, to, attributes)
+    }
+
     fn create_dir(&mut self, path: &str) -> Result<()> {
         self.0.create_dir(path)
     }
