@@ -77,7 +77,9 @@ impl Machine for LocalMachine {
         self.at(path, |path| io::copy(&mut File::open(path)?, sink).map(drop))
     }
 
-    fn checksum(&self, path: &str) -> Result<String> {
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> { Ok(Box::new(self.at(path, |path| File::open(path))?)) }
+
+fn checksum(&self, path: &str) -> Result<String> {
         let mut hasher = Sha1::new();
         self.read_into(path, &mut hasher)?;
         Ok(hex::encode(hasher.finalize()))
@@ -191,7 +193,7 @@ fn describe(path: &Path, follow: bool) -> io::Result<Metadata> {
         size: found.size(),
         inode: found.ino(),
         device: found.dev(),
-        links: found.nlink(),
+        links: found.nlink(), blocks: found.blocks(), block_size: found.blksize(), device_type: found.rdev(),
         accessed: seconds(found.atime(), found.atime_nsec()),
         modified: seconds(found.mtime(), found.mtime_nsec()),
         changed: seconds(found.ctime(), found.ctime_nsec()),

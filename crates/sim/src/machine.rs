@@ -77,6 +77,21 @@ impl Machine for Session {
         self.run_to_end(&self.context.applied_to(command))
     }
 
+    /// The program runs at once, and the clock is put back. Its status is dated for its end.
+    fn start(&mut self, command: &Command, stem: &str) -> Result<()> {
+        let clock = self.host().clock;
+        let output = match self.run(command) {
+            Err(error @ Error::Os { .. }) => Output::failure(127, error.to_string()),
+            output => output?,
+        };
+        let status = if output.timed_out { 137 } else { output.rc }.to_string().into_bytes();
+        for (stream, bytes) in [("out", output.stdout), ("err", output.stderr), ("rc", status)] {
+            self.write(&format!("{stem}.{stream}"), &mut bytes.as_slice(), &Attributes::default())?;
+        }
+        self.host_mut().clock = clock;
+        Ok(())
+    }
+
     fn write(&mut self, path: &str, content: &mut dyn Read, attributes: &Attributes) -> Result<()> {
         let content = drain(content, path)?;
         self.change(|files, caller| files.replace(caller, path, content, attributes))

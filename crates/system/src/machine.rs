@@ -28,6 +28,11 @@ pub trait Machine {
         Ok(bytes)
     }
 
+    /// For a reader that sets the pace, such as a transfer to the controller.
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> {
+        Ok(Box::new(std::io::Cursor::new(self.read(path)?)))
+    }
+
     /// The SHA-1 of a file in hex, computed where the file is.
     fn checksum(&self, path: &str) -> Result<String>;
 
@@ -50,6 +55,19 @@ pub trait Machine {
     fn sleep(&self, duration: Duration);
 
     fn run(&mut self, command: &Command) -> Result<Output>;
+
+    /// Starts a program that outlives the session. Its streams are the files `STEM.in`, `STEM.out`
+    /// and `STEM.err`, and `STEM.rc` appears with its status when it has ended: 137 if it was
+    /// killed for passing its `timeout`.
+    fn start(&mut self, command: &Command, stem: &str) -> Result<()> {
+        let limit = command.timeout.unwrap_or_default().as_secs().to_string();
+        let launcher = ["/bin/sh", "-c", include_str!("start.sh"), stem, &limit].map(String::from);
+        let argv = [launcher.as_slice(), &command.argv].concat();
+        match self.run(&Command { argv, timeout: None, ..command.clone() })? {
+            output if output.rc == 0 => Ok(()),
+            output => Err(crate::Error::Other(output.err().into_owned())),
+        }
+    }
 
     /// Replaces a file atomically, or creates it. What `attributes` leaves out is kept from the
     /// old file (ACLs and labels too), or follows the umask. No reader sees it half made.
@@ -128,6 +146,11 @@ pub struct Metadata {
     pub inode: u64,
     pub device: u64,
     pub links: u64,
+/// Of 512 bytes, in use.
+pub blocks: u64,
+pub block_size: u64,
+/// Which device it is, if it is one.
+pub device_type: u64,
     /// Seconds since the epoch.
     pub accessed: f64,
     pub modified: f64,

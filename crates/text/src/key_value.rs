@@ -132,7 +132,8 @@ pub fn unquote(text: &str) -> &str {
     inside('"').or_else(|| inside('\'')).filter(|inside| !inside.ends_with('\\')).unwrap_or(text)
 }
 
-fn decode_escapes(word: &str) -> String {
+/// Reads `\n`, `\x41` and their like.
+pub fn decode_escapes(word: &str) -> String {
     let (mut out, mut rest) = (String::with_capacity(word.len()), word);
     while let Some((plain, after)) = rest.split_once('\\') {
         let (c, after) = escapes::in_string(after).unwrap_or(('\\', after));

@@ -4,6 +4,7 @@ pub mod escapes;
 pub mod glob;
 pub mod ini;
 pub mod key_value;
+pub mod lines;
 pub mod path;
 pub mod regex;
 pub mod shell;

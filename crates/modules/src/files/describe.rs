@@ -46,3 +46,44 @@ pub(crate) fn state(entry: Option<&Metadata>) -> &'static str {
         Some(_) => "file",
     }
 }
+
+/// What `stat` and `find` both say of a file.
+pub(super) fn details(host: &Host, path: &str, found: &Metadata) -> Map {
+    let mut details = map! {
+        "path" => path, "mode" => format!("{:04o}", found.mode), "size" => found.size,
+        "uid" => found.uid, "gid" => found.gid,
+        "inode" => found.inode, "dev" => found.device, "nlink" => found.links,
+        "atime" => found.accessed, "mtime" => found.modified, "ctime" => found.changed,
+        "blocks" => found.blocks, "disk_usage_bytes" => found.blocks.saturating_mul(512),
+    };
+    let kinds = [
+        ("isdir", FileKind::Directory), ("ischr", FileKind::CharDevice),
+        ("isblk", FileKind::BlockDevice), ("isreg", FileKind::File), ("isfifo", FileKind::Fifo),
+        ("islnk", FileKind::Link), ("issock", FileKind::Socket),
+    ];
+    for (key, kind) in kinds {
+        details.set(key, found.kind == kind);
+    }
+    let bits = "xoth woth roth xgrp wgrp rgrp xusr wusr rusr".split(' ').zip(0..);
+    for (key, bit) in bits.chain([("isgid", 10), ("isuid", 11)]) {
+        details.set(key, found.mode >> bit & 1 == 1);
+    }
+    for (key, name) in [("pw_name", user_name(host, found.uid)), ("gr_name", group_name(host, found.gid))] {
+        details.extend(name.map(|name| (key.into(), name.into())));
+    }
+    details
+}
+
+/// Whether this user may read (4), write (2) or run (1) a file, going by its mode.
+pub(super) fn may(host: &Host, access: u32, found: &Metadata) -> bool {
+    let identity = host.system().identity();
+    let shift = match found {
+        _ if identity.uid == 0 => {
+            return access != 1 || found.kind == FileKind::Directory || found.mode & 0o111 != 0;
+        }
+        Metadata { uid, .. } if *uid == identity.uid => 6,
+        Metadata { gid, .. } if *gid == identity.gid || identity.groups.contains(gid) => 3,
+        _ => 0,
+    };
+    found.mode >> shift & access != 0
+}

@@ -1,5 +1,21 @@
 //! Modules that look at files and change them, and the one way in which they all do it.
 
+mod assemble;
+mod blockinfile;
+mod copy;
+mod fetch;
+mod find;
+mod lineinfile;
+mod replace;
+mod slurp;
+mod stat;
+mod tempfile;
+mod template;
+mod attach;
+mod copy_on_host;
+mod copy_tree;
+mod edit;
+mod install;
 mod attributes;
 mod codec;
 mod describe;
@@ -15,6 +31,8 @@ mod write;
 use crate::Module;
 
 pub(crate) use attributes::{ATTRIBUTES, Change, Wanted};
+pub(crate) use attach::Packer;
+pub(crate) use tempfile::unused_path;
 pub(crate) use codec::Encoding;
 pub(crate) use describe::describe_path;
 pub(crate) use mode::Mode;
@@ -22,4 +40,4 @@ pub(crate) use paths::{any_matches, make_dirs, through_link};
 pub(crate) use source::{Algorithm, Source};
 pub(crate) use write::{SAFEGUARDS, Writer, content_diff};
 
-pub(crate) static MODULES: &[&Module] = &[&file::MODULE];
+pub(crate) static MODULES: &[&Module] = &[&assemble::MODULE, &blockinfile::MODULE, &copy::MODULE, &fetch::MODULE, &file::MODULE, &find::MODULE, &lineinfile::MODULE, &replace::MODULE, &slurp::MODULE, &stat::MODULE, &tempfile::MODULE, &template::MODULE];

@@ -58,7 +58,7 @@ pub(crate) fn real_path(host: &Host, start: &str) -> Result<String> {
 }
 
 /// What this user may not look at is not there, as far as Python's tests of a path can tell.
-pub(super) fn hidden(error: Error) -> Result<Option<Metadata>> {
+pub(super) fn hidden<T>(error: Error) -> Result<Option<T>> {
     if matches!(error, Error::Os { .. }) { Ok(None) } else { Err(error) }
 }
 

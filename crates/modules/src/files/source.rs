@@ -51,6 +51,18 @@ impl<'a> Source<'a> {
         }
     }
 
+    pub(crate) fn read(self, host: &Host) -> Result<Vec<u8>> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes.to_vec()),
+            Self::Path(path) => host.system().read(path),
+            Self::Stored { path, checksum, .. } => {
+                let mut bytes = Vec::new();
+                let read = open(host.transfer, path, checksum)?.read_to_end(&mut bytes);
+                read.map(|_| bytes).map_err(|error| Error::Other(format!("{path}: {error}")))
+            }
+        }
+    }
+
     /// A copy of it in the host's scratch folder.
     pub(crate) fn stage(self, host: &Host, name: &str, mode: u32) -> Result<String> {
         let system = host.system();
@@ -104,7 +116,6 @@ impl Algorithm {
         &["md5", "sha1", "sha224", "sha256", "sha384", "sha512"];
     pub(crate) const MD5: Self = Self("md5");
     pub(crate) const SHA1: Self = Self("sha1");
-    pub(crate) const SHA256: Self = Self("sha256");
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|known| **known == name).map(|known| Self(known))

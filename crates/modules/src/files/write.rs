@@ -167,7 +167,7 @@ fn new_file(host: &Host) -> Metadata {
         size: 0,
         inode: 0,
         device: 0,
-        links: 1,
+        links: 1, blocks: 0, block_size: 0, device_type: 0,
         accessed: 0.0,
         modified: 0.0,
         changed: 0.0,

@@ -4,7 +4,7 @@ use understudy_system::{Context, System};
 use understudy_value::{Map, Value, map};
 
 use super::{Failure, Host, Module, Outcome, Support};
-use crate::{Reply, Request, Transfer, Verdict, files, find};
+use crate::{Reply, Request, Transfer, Verdict, files, find, programs};
 
 pub fn execute(request: &Request, system: &mut dyn System, transfer: &dyn Transfer) -> Reply {
     let Some(module) = find(&request.module) else {
@@ -40,6 +40,9 @@ fn reply(module: &Module, host: &mut Host) -> Reply {
 }
 
 fn in_time(module: &Module, host: &mut Host) -> Outcome {
+    if host.request.background.is_some() {
+        return programs::background::run(host, |host| run(module, host));
+    }
     let Some(limit) = host.request.timeout else { return run(module, host) };
     let start = host.system().now();
     let outcome = run(module, host);
@@ -63,7 +66,7 @@ fn run(module: &Module, host: &mut Host) -> Outcome {
 fn add_lines(result: &mut Map) {
     for stream in ["stdout", "stderr"] {
         if let Some(text) = result.text(stream) {
-            let lines: Value = text.lines().collect();
+            let lines: Value = understudy_text::lines::split(text).collect();
             result.entry(format!("{stream}_lines").into()).or_insert(lines);
         }
     }

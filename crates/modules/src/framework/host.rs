@@ -16,7 +16,9 @@ pub(crate) struct Host<'a> {
     pub(crate) verdict: Verdict,
     /// Set by `apply`. It becomes the result's `changed`, unless the module gives its own.
     pub(crate) changed: bool,
-    pub(super) diff: Option<Value>,
+    /// The record of the `async` job that this call is.
+ pub(crate) job: Option<String>,
+ pub(super) diff: Option<Value>,
     pub(super) warnings: Vec<String>,
     system: &'a mut dyn System,
     /// Asking again would cost a round trip over plain `sh`.
@@ -36,7 +38,7 @@ impl<'a> Host<'a> {
             transfer,
             verdict: Verdict::Measured,
             changed: false,
-            diff: None,
+            job: None, diff: None,
             warnings: Vec::new(),
             system,
             seen: RefCell::default(),
@@ -79,7 +81,9 @@ impl<'a> Host<'a> {
         self.diff = self.request.diff.then(|| diff.into());
     }
 
-    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+    pub(crate) fn clear_diff(&mut self) { self.diff = None; }
+
+pub(crate) fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
     }
 

@@ -3,6 +3,7 @@
 use chrono::{DateTime, FixedOffset};
 use understudy_system::{Command, Error, Output};
 
+use super::background;
 use crate::framework::*;
 use crate::{Verdict, files};
 use understudy_text::shell;
@@ -37,6 +38,9 @@ pub(super) const RULES: &[Rule] = &[
     Rule::Exclusive(&["_raw_params", "cmd", "argv"]),
     Rule::OneOf(&["_raw_params", "cmd", "argv"]),
 ];
+
+/// Each parameter, whether its path must exist to satisfy it, and the words for that.
+pub(super) const GUARDS: [(&str, bool, &str); 2] = [("creates", true, "exists"), ("removes", false, "does not exist")];
 
 fn run(args: &Args, host: &mut Host) -> Outcome {
     if let Some(executable) = args.filled("executable") {
@@ -89,7 +93,10 @@ pub(super) fn run_guarded(
     let newline = if args.is("stdin_add_newline") { "\n" } else { "" };
     let stdin = args.filled("stdin").map(|text| format!("{text}{newline}").into_bytes());
     let command = Command { stdin, current_dir: folder.map(str::to_owned), ..Command::new(argv) };
-    let start = host.system().now();
+    if let Some(record) = host.job.clone().filter(|_| !host.is_check()) {
+ result.extend(background::start(host, &record, command, args.is("strip_empty_ends"))?);
+ return Ok(result); }
+let start = host.system().now();
     match host.apply(|system| system.run(&command)).or_fail(|error| unstarted(&command, error))? {
         Some(output) => {
             result.extend(times(start, host.system().now()));
@@ -103,7 +110,7 @@ pub(super) fn run_guarded(
 /// The guard that makes running needless, and what was found of its path.
 fn satisfied_guard<'a>(args: &'a Args, host: &Host) -> Outcome<Option<(&'a str, &'static str)>> {
     for (guard, wanted, state) in
-        [("creates", true, "exists"), ("removes", false, "does not exist")]
+        GUARDS
     {
         let Some(pattern) = args.filled(guard) else { continue };
         if files::any_matches(host, args.str("chdir"), pattern)? == wanted {

@@ -1,11 +1,15 @@
 //! Modules that run programs.
 
+mod async_status;
+pub(crate) mod background;
 mod command;
 mod ping;
+mod raw;
+mod script;
 mod shell;
 
 use crate::Module;
 
 pub(crate) use command::unstarted;
 
-pub(crate) static MODULES: &[&Module] = &[&command::MODULE, &ping::MODULE, &shell::MODULE];
+pub(crate) static MODULES: &[&Module] = &[&async_status::MODULE, &command::MODULE, &ping::MODULE, &raw::MODULE, &script::MODULE, &shell::MODULE];

@@ -93,11 +93,22 @@ pub(super) fn metadata(line: &str) -> Option<Metadata> {
         inode: fields.next()?.parse().ok()?,
         device: fields.next()?.parse().ok()?,
         links: fields.next()?.parse().ok()?,
+        blocks: fields.next()?.parse().ok()?,
+        block_size: fields.next()?.parse().ok()?,
+        device_type: device(fields.next()?)?,
         accessed: seconds(fields.next()?)?,
         modified: seconds(fields.next()?)?,
         changed: seconds(fields.next()?)?,
         link_target: None,
     })
+}
+
+/// A major and a minor number in hex, joined as Linux joins them.
+fn device(field: &str) -> Option<u64> {
+    let (major, minor) = field.split_once(',')?;
+    let (major, minor) =
+        (u64::from_str_radix(major, 16).ok()?, u64::from_str_radix(minor, 16).ok()?);
+    Some(major << 8 | minor & 0xff | minor >> 8 << 20)
 }
 
 /// Whole seconds, then the same time in a form that has a fraction.

@@ -22,8 +22,8 @@ _u_restore() {
 }
 
 case $(stat --version 2>&1) in
-*BusyBox* | *coreutils*) _u_flag=-c _u_format='%f|%u|%g|%s|%i|%d|%h|%X %x|%Y %y|%Z %z|%n/' ;;
-*) _u_flag=-f _u_format='%Xp|%u|%g|%z|%i|%d|%l|%a %Fa|%m %Fm|%c %Fc|%N/' ;;
+*BusyBox* | *coreutils*) _u_flag=-c _u_format='%f|%u|%g|%s|%i|%d|%h|%b|%o|%t,%T|%X %x|%Y %y|%Z %z|%n/' ;;
+*) _u_flag=-f _u_format='%Xp|%u|%g|%z|%i|%d|%l|%b|%k|%XHr,%XLr|%a %Fa|%m %Fm|%c %Fc|%N/' ;;
 esac
 
 # A task may set a PATH that lacks these.

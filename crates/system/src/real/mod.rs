@@ -62,7 +62,9 @@ impl<M: Machine> Machine for Real<M> {
         self.0.read(path)
     }
 
-    fn checksum(&self, path: &str) -> Result<String> {
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> { self.0.open(path) }
+
+fn checksum(&self, path: &str) -> Result<String> {
         self.0.checksum(path)
     }
 

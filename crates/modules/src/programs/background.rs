@@ -1,0 +1,114 @@
+//! Tasks with `async`. Each leaves a record on the host, as JSON: its result, or what is needed
+//! to make one when its program ends.
+
+use std::time::Duration;
+
+use chrono::DateTime;
+use understudy_system::{Attributes, Command, Output};
+use understudy_text::path;
+use understudy_value::json;
+
+use super::command;
+use crate::files::{self, Mode, Wanted};
+use crate::framework::*;
+use crate::Verdict;
+
+const RUNNING: &str = "_running";
+/// What `Machine::start` leaves beside the record.
+const STREAMS: [&str; 4] = ["in", "out", "err", "rc"];
+/// Ansible looks at a job this often, so a job gets the next multiple of it.
+const WATCH_SECONDS: u64 = 5;
+
+/// Runs a module as a job. Only a program really runs on; any other module ends first.
+pub(crate) fn run(host: &mut Host, module: impl FnOnce(&mut Host) -> Outcome) -> Outcome {
+    let folder = results_file(host, "");
+    let number = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
+    let name = |hash: &str| format!("{folder}j{}.{}", number(&hash[..10]), number(&hash[10..14]));
+    let record = files::unused_path(host, name)?;
+    if !host.is_check() {
+        let private = Wanted::default().with_mode(Some(Mode::Exact(0o700)));
+        files::make_dirs(host, &folder, &private)?;
+    }
+    (host.changed, host.job) = (false, Some(record.clone()));
+    let mut result = match module(host) {
+        Err(failure) if *failure.verdict() != Verdict::Measured => return Err(failure),
+        outcome => outcome.unwrap_or_else(|failure| crate::Reply::from(failure).result),
+    };
+    result.entry("changed".into()).or_insert(host.changed.into());
+    let text = json::dump(&result.into(), json::Style::default());
+    let id = path::basename(&record);
+    let private = Attributes { mode: Some(0o600), ..Attributes::default() };
+    if host.apply(|system| system.write(&record, &mut text.as_bytes(), &private))?.is_none() {
+        host.system().write_scratch(id, &mut text.as_bytes(), 0o600)?;
+    }
+    Ok(map! { "ansible_job_id" => id, "results_file" => &record, "started" => true, "finished" => false })
+}
+
+/// Starts a job's program, and gives what its record must hold.
+pub(super) fn start(host: &mut Host, record: &str, command: Command, strip: bool) -> Outcome {
+    let asked = host.request.background.unwrap_or_default().as_secs();
+    let limit = asked.checked_next_multiple_of(WATCH_SECONDS).unwrap_or(asked);
+    let command = Command { timeout: Some(Duration::from_secs(limit)), ..command };
+    let started = host.system().now().to_rfc3339();
+    host.apply(|system| system.start(&command, record))?;
+    Ok(map! { RUNNING => map! { "started" => started, "strip" => strip, "limit" => limit } })
+}
+
+pub(super) fn results_file(host: &Host, id: &str) -> String {
+    let folder = host.expand(host.env("ANSIBLE_ASYNC_DIR").unwrap_or("~/.ansible_async"));
+    format!("{}/{id}", folder.trim_end_matches('/'))
+}
+
+/// A job's record. Check mode keeps its records in the scratch folder.
+pub(super) fn find(host: &Host, id: &str) -> Outcome<Option<String>> {
+    if matches!(id, "" | "." | "..") || id.contains('/') {
+        return Ok(None);
+    }
+    let usual = results_file(host, id);
+    if host.exists(&usual)? {
+        return Ok(Some(usual));
+    }
+    let checked = path::join(&host.system().scratch_dir()?, id);
+    Ok(host.exists(&checked)?.then_some(checked))
+}
+
+/// `None` while the job runs.
+pub(super) fn result(host: &mut Host, record: &str) -> Outcome<Option<Map>> {
+    let system = host.system();
+    let stored = json::parse(&String::from_utf8_lossy(&system.read(record)?)).unwrap_or_default();
+    let Some(mut result) = stored.as_map().cloned() else {
+        return fail!("Could not parse job output in {record}");
+    };
+    let Some(running) = result.take(RUNNING) else {
+        if record.starts_with(&system.scratch_dir()?) && result.contains_key("cmd") {
+            host.verdict = Verdict::Withheld;
+        }
+        return Ok(Some(result));
+    };
+    let now = system.now();
+    let ended = host.entry(&format!("{record}.rc"))?.map(|status| (status.modified * 1e6) as i64);
+    // A simulated program has run already, and dated its status for when it will have ended.
+    let Some(ended) = ended.and_then(DateTime::from_timestamp_micros).filter(|end| *end <= now) else {
+        return Ok(None);
+    };
+    let read = |stream| system.read(&format!("{record}.{stream}"));
+    let rc = String::from_utf8_lossy(&read("rc")?).trim().parse().unwrap_or(-1);
+    let output = Output { rc, stdout: read("out")?, stderr: read("err")?, timed_out: false };
+    let started = running.get("started").and_then(|time| time.as_str()?.parse().ok()).unwrap_or(now);
+    let limit = running.get("limit").and_then(Value::as_int).unwrap_or(i64::MAX);
+    if rc == 137 && (ended.fixed_offset() - started).num_seconds() + 1 >= limit {
+        return Ok(Some(map! { "failed" => true, "msg" => "Timeout exceeded" }));
+    }
+    result.extend(command::times(started, ended.with_timezone(now.offset()).max(started)));
+    result.extend(command::report(&output, running.get("strip").is_some_and(Value::is_truthy)));
+    Ok(Some(result))
+}
+
+pub(super) fn erase(host: &mut Host, record: &str) -> Outcome<()> {
+    for path in STREAMS.map(|stream| format!("{record}.{stream}")).into_iter().chain([record.to_owned()]) {
+        if host.exists(&path)? {
+            host.apply_quietly(|system| system.remove(&path))?;
+        }
+    }
+    Ok(())
+}
