@@ -1,6 +1,8 @@
 //! Runs each case through the binary in every way that suits it, as the test `WAY::FOLDER/NAME`.
 #![allow(clippy::disallowed_methods, clippy::print_stderr)]
 
+mod hosts;
+
 use std::env;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
@@ -48,6 +50,8 @@ fn main() -> Result<ExitCode> {
                 .push(trial.with_ignored_flag(matches!(way, Way::Agent | Way::Sh) && lab.is_err()));
         }
     }
+    let real = hosts::trials(|| Ok(shared(&BINARY)?.as_str()));
+    trials.extend(real.map(|trial| trial.with_ignored_flag(lab.is_err())));
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 

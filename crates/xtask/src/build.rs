@@ -10,7 +10,11 @@ use crate::tools;
 pub(crate) fn release() -> Result<()> {
     trunk("build --release")?.run()?;
     command("cargo build --release --locked --bin understudy").run()?;
-    eprintln!("\nThe binary is {}, and the site is in dist/.", target_folder()?.join("release/understudy").display());
+    crate::agents::build_all()?;
+    eprintln!(
+        "\nThe binary is {}, and the site is in dist/.",
+        target_folder()?.join("release/understudy").display()
+    );
     Ok(())
 }
 

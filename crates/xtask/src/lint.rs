@@ -7,7 +7,8 @@ use crate::tools::{self, WASM};
 
 pub(crate) fn run() -> Result<()> {
     let checks = [rust, rust_for_wasm, web, shell, python];
-    let failures: Vec<_> = checks.iter().filter_map(|check| check().err()).map(|error| format!("{error:#}")).collect();
+    let failures: Vec<_> =
+        checks.iter().filter_map(|check| check().err()).map(|error| format!("{error:#}")).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
 }
@@ -20,7 +21,9 @@ fn rust() -> Result<()> {
 fn rust_for_wasm() -> Result<()> {
     let path = tools::wasm_path()?;
     let packages = "-p understudy-web -p understudy-wasm -p understudy-tests --bins --test wasm";
-    command(&format!("cargo clippy --locked --target {WASM} {packages} -- -D warnings")).env("PATH", path).run()
+    command(&format!("cargo clippy --locked --target {WASM} {packages} -- -D warnings"))
+        .env("PATH", path)
+        .run()
 }
 
 fn web() -> Result<()> {
@@ -30,7 +33,10 @@ fn web() -> Result<()> {
 }
 
 fn shell() -> Result<()> {
-    ensure!(tools::debian(&[("shellcheck", "shellcheck")])?, "install shellcheck to check the shell scripts");
+    ensure!(
+        tools::debian(&[("shellcheck", "shellcheck")])?,
+        "install shellcheck to check the shell scripts"
+    );
     command("shellcheck").args(command("git ls-files *.sh .ci/run").read()?.lines()).run()
 }
 

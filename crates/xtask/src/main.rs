@@ -1,6 +1,8 @@
 //! `cargo xtask`: every job of development, each of which first installs what it lacks.
 #![allow(clippy::disallowed_methods, clippy::print_stderr, clippy::print_stdout)]
 
+mod agents;
+mod bench;
 mod build;
 mod lint;
 mod record;
@@ -28,6 +30,9 @@ enum Task {
     Build,
     /// Run the tests: all that this machine can, or the suites named
     Test { suites: Vec<test::Suite> },
+    /// Time it
+    #[command(subcommand)]
+    Bench(bench::Bench),
     /// Check formatting, lints and types in every language
     Lint,
     /// Write what ansible-core does with each case into it, as its expected output
@@ -43,6 +48,7 @@ fn main() -> Result<()> {
         Task::Serve { port, no_open } => build::serve(port, !no_open),
         Task::Build => build::release(),
         Task::Test { suites } => test::run(&suites),
+        Task::Bench(bench) => bench::run(&bench),
         Task::Lint => lint::run(),
         Task::Record { cases } => record::run(&cases),
     }

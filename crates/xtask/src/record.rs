@@ -26,7 +26,8 @@ pub(crate) fn run(paths: &[PathBuf]) -> Result<()> {
 /// What ansible-core makes of a case: on this machine, or on a fresh disposable host.
 pub(crate) fn reference_run(case: &Case) -> Result<Run> {
     let path = path_with(&[tools::reference()?])?.to_string_lossy().into_owned();
-    let mut environment = vec![("PATH", path), ("ANSIBLE_PYTHON_INTERPRETER", "auto_silent".to_owned())];
+    let mut environment =
+        vec![("PATH", path), ("ANSIBLE_PYTHON_INTERPRETER", "auto_silent".to_owned())];
     if !case.needs(DISPOSABLE_HOST) {
         return Ok(on_disk::run(case, &["ansible-playbook", "-c", "local"], &environment)?);
     }

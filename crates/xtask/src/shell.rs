@@ -11,7 +11,9 @@ use anyhow::{Context, Result, ensure};
 /// Cargo names the folder at run time; one compiled in could be that of another checkout.
 pub(crate) fn root() -> PathBuf {
     let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    manifest.and_then(|folder| Some(folder.parent()?.parent()?.to_owned())).unwrap_or_else(|| ".".into())
+    manifest
+        .and_then(|folder| Some(folder.parent()?.parent()?.to_owned()))
+        .unwrap_or_else(|| ".".into())
 }
 
 /// Where Cargo leaves what it builds.
@@ -36,7 +38,9 @@ pub(crate) fn program(path: impl AsRef<Path>) -> Command {
 }
 
 pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file())
 }
 
 /// `PATH`, with these folders first.
@@ -64,8 +68,13 @@ impl Run for Command {
 
     fn read(&mut self) -> Result<String> {
         let line = describe(self);
-        let output = self.stdin(Stdio::null()).output().with_context(|| format!("cannot start `{line}`"))?;
-        ensure!(output.status.success(), "`{line}` failed: {}", String::from_utf8_lossy(&output.stderr));
+        let output =
+            self.stdin(Stdio::null()).output().with_context(|| format!("cannot start `{line}`"))?;
+        ensure!(
+            output.status.success(),
+            "`{line}` failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 }

@@ -22,22 +22,36 @@ pub(crate) fn run(suites: &[Suite]) -> Result<()> {
     let wanted = |suite| suites.is_empty() || suites.contains(&suite);
     let mut left_out = Vec::new();
     if wanted(Suite::Native) {
-        tools::debian(&[("debootstrap", "debootstrap"), ("ssh", "openssh-client"), ("ip", "iproute2")])?;
-        left_out.extend(understudy_lab::available().err().map(|cause| format!("the tests over SSH: {cause}")));
+        tools::debian(&[
+            ("debootstrap", "debootstrap"),
+            ("ssh", "openssh-client"),
+            ("ip", "iproute2"),
+        ])?;
+        left_out.extend(
+            understudy_lab::available().err().map(|cause| format!("the tests over SSH: {cause}")),
+        );
     }
     let needs_browser = wanted(Suite::Wasm) || wanted(Suite::Page);
-    let has_browser = needs_browser && tools::debian(&[("chromium", "chromium"), ("chromedriver", "chromium-driver")])?;
+    let has_browser = needs_browser
+        && tools::debian(&[("chromium", "chromium"), ("chromedriver", "chromium-driver")])?;
     if needs_browser && !has_browser {
-        left_out.push("the tests in a browser: they need chromium and chromedriver on PATH".to_owned());
+        left_out
+            .push("the tests in a browser: they need chromium and chromedriver on PATH".to_owned());
     }
-    ensure!(left_out.is_empty() || env::var_os("CI").is_none(), "CI must run {}", left_out.join("; and "));
+    ensure!(
+        left_out.is_empty() || env::var_os("CI").is_none(),
+        "CI must run {}",
+        left_out.join("; and ")
+    );
 
     if wanted(Suite::Native) || wanted(Suite::Page) {
         command("cargo build --locked --workspace --bins --tests").run()?;
     }
     let binary = target_folder()?.join("debug/understudy");
     if wanted(Suite::Native) {
-        command("cargo test --locked --workspace --no-fail-fast --quiet").env("UNDERSTUDY", &binary).run()?;
+        command("cargo test --locked --workspace --no-fail-fast --quiet")
+            .env("UNDERSTUDY", &binary)
+            .run()?;
     }
     if has_browser && wanted(Suite::Wasm) {
         cases_in_browser()?;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::shell::{Run, command, find_program, path_with, program, root};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
-const REFERENCE: &str = "ansible-core==2.21.3";
+pub(crate) const REFERENCE: &str = "ansible-core==2.21.3";
 const RUFF: &str = "ruff==0.17.8";
 const TRUNK_VERSION: &str = "0.21.14";
 /// A release for which conda-forge has the wasm target.
@@ -24,7 +24,9 @@ pub(crate) fn cache() -> Result<PathBuf> {
 pub(crate) fn wasm_path() -> Result<OsString> {
     let mut folders = vec![wasm_bindgen()?];
     folders.extend(wasm_rust()?);
-    if !folders.iter().any(|folder| folder.join("trunk").exists()) && find_program("trunk").is_none() {
+    if !folders.iter().any(|folder| folder.join("trunk").exists())
+        && find_program("trunk").is_none()
+    {
         folders.push(trunk()?);
     }
     path_with(&folders)
@@ -42,7 +44,8 @@ fn wasm_rust() -> Result<Option<PathBuf>> {
             return Ok(None);
         }
     }
-    let packages = format!("rust={CONDA_RUST_VERSION} rust-std-{WASM}={CONDA_RUST_VERSION} trunk binaryen");
+    let packages =
+        format!("rust={CONDA_RUST_VERSION} rust-std-{WASM}={CONDA_RUST_VERSION} trunk binaryen");
     installed("rust", "cargo", |folder| conda(folder, &packages)).map(Some)
 }
 
@@ -61,7 +64,8 @@ fn wasm_bindgen() -> Result<PathBuf> {
 }
 
 pub(crate) fn npm_packages() -> Result<()> {
-    let modified = |file: &str| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
+    let modified =
+        |file: &str| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
     if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
         ensure!(debian(&[("npm", "npm")])?, "the playground needs Node.js 20 or later, with npm");
         eprintln!("Installing the playground's npm packages.");
@@ -73,7 +77,10 @@ pub(crate) fn npm_packages() -> Result<()> {
 /// The folder of ansible-playbook, and of the Python that runs it.
 pub(crate) fn reference() -> Result<PathBuf> {
     installed("reference", "ansible-playbook", |folder| {
-        match ["python3.13", "python3.12", "python3.14"].into_iter().find(|name| program(name).arg("-V").read().is_ok()) {
+        match ["python3.13", "python3.12", "python3.14"]
+            .into_iter()
+            .find(|name| program(name).arg("-V").read().is_ok())
+        {
             Some(python) => program(python).args(["-m", "venv"]).arg(folder).run()?,
             None => conda(folder, "python=3.13 pip")?,
         }
@@ -91,22 +98,33 @@ pub(crate) fn ruff() -> Result<PathBuf> {
 
 /// Whether all the programs are there, after root on Debian has installed the missing ones.
 pub(crate) fn debian(programs_and_packages: &[(&str, &str)]) -> Result<bool> {
-    let missing = programs_and_packages.iter().filter(|(program, _)| find_program(program).is_none());
+    let missing =
+        programs_and_packages.iter().filter(|(program, _)| find_program(program).is_none());
     let packages: Vec<_> = missing.map(|(_, package)| *package).collect();
     if packages.is_empty() || find_program("apt-get").is_none() || command("id -u").read()? != "0" {
         return Ok(packages.is_empty());
     }
     eprintln!("Installing the Debian packages {}.", packages.join(", "));
     command("apt-get update -qq").run()?;
-    command("apt-get install -qq --no-install-recommends").args(packages).env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    command("apt-get install -qq --no-install-recommends")
+        .args(packages)
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()?;
     Ok(true)
 }
 
 /// The `bin` folder of a tool in the cache, which `install` makes if the program is not in it.
-pub(crate) fn installed(name: &str, program: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub(crate) fn installed(
+    name: &str,
+    program: &str,
+    install: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     let folder = cache()?.join(name);
     if !folder.join("bin").join(program).exists() {
-        eprintln!("Installing {name} into {}. This happens once, and may take minutes.", folder.display());
+        eprintln!(
+            "Installing {name} into {}. This happens once, and may take minutes.",
+            folder.display()
+        );
         install(&folder).with_context(|| format!("cannot install {name}"))?;
     }
     Ok(folder.join("bin"))
@@ -116,7 +134,15 @@ pub(crate) fn conda(folder: &Path, packages: &str) -> Result<()> {
     let Some(client) = ["micromamba", "mamba", "conda"].into_iter().find_map(find_program) else {
         bail!("{packages} can come from conda-forge, but that needs micromamba, mamba or conda");
     };
-    let options = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"];
+    let options = [
+        "create",
+        "--yes",
+        "--quiet",
+        "--override-channels",
+        "--channel",
+        "conda-forge",
+        "--prefix",
+    ];
     program(client).args(options).arg(folder).args(packages.split(' ')).run()
 }
 
@@ -124,6 +150,9 @@ fn cargo_install(folder: &Path, name: &str, version: &str) -> Result<()> {
     command("cargo install --locked").args([name, "--version", version, "--root"]).arg(folder).run()
 }
 
-fn pip_install(folder: &Path, packages: &[&str]) -> Result<()> {
-    program(folder.join("bin/python")).args(["-m", "pip", "install", "--quiet"]).args(packages).run()
+pub(crate) fn pip_install(folder: &Path, packages: &[&str]) -> Result<()> {
+    program(folder.join("bin/python"))
+        .args(["-m", "pip", "install", "--quiet"])
+        .args(packages)
+        .run()
 }
