@@ -119,6 +119,7 @@ settings! {
     become_exe: Option<String> = text("DEFAULT_BECOME_EXE", "BECOME_EXE privilege_escalation.become_exe");
     become_flags: Option<String> = text("DEFAULT_BECOME_FLAGS", "BECOME_FLAGS privilege_escalation.become_flags");
     become_ask_pass: bool = flag("DEFAULT_BECOME_ASK_PASS", "BECOME_ASK_PASS privilege_escalation.become_ask_pass", "no");
+    become_allow_same_user: bool = flag("BECOME_ALLOW_SAME_USER", "BECOME_ALLOW_SAME_USER privilege_escalation.become_allow_same_user", "no");
     become_password_file: Option<String> = path("BECOME_PASSWORD_FILE", "BECOME_PASSWORD_FILE become_password_file");
 
     // Output

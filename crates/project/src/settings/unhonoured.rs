@@ -20,9 +20,8 @@ const REFUSED: [(&str, &str); 8] = [
 ];
 
 /// These change nothing on simulated hosts, which start fresh and need no connection.
-const REFUSED_ON_REAL_HOSTS: [(&str, &str); 14] = [
+const REFUSED_ON_REAL_HOSTS: [(&str, &str); 13] = [
     ("CACHE_PLUGIN fact_caching", "memory"),
-    ("BECOME_ALLOW_SAME_USER privilege_escalation.become_allow_same_user", "false"),
     ("plugin_filters_cfg", ""),
     ("PRIVATE_KEY", ""),
     ("PKCS11_PROVIDER ssh_connection.pkcs11_provider", ""),

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from ansible.errors import AnsibleError
 from ansible.parsing.splitter import parse_kv
 
-PATTERN = r"a a b é A . \d \w \W \s \b ^ $ \Z * + ? *? {2} {,2} { | (a) (b|) (?P<n>\w) (?:ab) \1 [a-c] [^]a] [\w-] (?=a) (?<!b) \n \- \q"
+PATTERN = r"a a b é A . \d \w \W \s \b ^ $ \Z * + ? *? {2} {,2} { | (a) (b|) (?P<n>\w) (?:ab) \1 [a-c] [^]a] [\w-] (?=a)\w (?<!b)a \n \- \q"
 FLAGS = ["", "", "", "(?i)", "(?m)", "(?s)", "(?x) ", "(?a)"]
 SUBJECT = ["a", "a", "b", "ab", "A", "é", "1", " ", "\n", "-", "{"]
 TEMPLATES = ["-", r"<\g<0>>", r"\n\.", r"\1", r"\g<n>", r"\101", r"\q"]
