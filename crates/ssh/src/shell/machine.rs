@@ -10,6 +10,7 @@ use understudy_system::{
 };
 use understudy_text::shell::quote;
 
+use super::download::Download;
 use super::write::setting;
 use super::{Shell, describe, explain, lossy, word};
 
@@ -42,6 +43,10 @@ impl Machine for Shell {
     fn read_into(&self, path: &str, sink: &mut dyn Write) -> Result<()> {
         let ending = self.stream(&format!("cat {}", word(path)), sink)?;
         if ending.status == 0 { Ok(()) } else { Err(explain(&ending.note, path)) }
+    }
+
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> {
+        Ok(Box::new(Download::start(self, path)?))
     }
 
     fn checksum(&self, path: &str) -> Result<String> {
@@ -106,6 +111,10 @@ impl Machine for Shell {
 
     fn write(&mut self, path: &str, content: &mut dyn Read, attributes: &Attributes) -> Result<()> {
         self.write_checked(path, content, attributes, None)
+    }
+
+    fn copy(&mut self, from: &str, to: &str, attributes: &Attributes) -> Result<()> {
+        self.write_from(from, to, attributes)
     }
 
     fn create_dir(&mut self, path: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 //! Each call sends a few words to one long-lived shell, which has been given `prelude.sh`.
 
 mod describe;
+mod download;
 mod machine;
 mod program;
 #[cfg(test)]
@@ -87,7 +88,7 @@ impl Shell {
 
     /// Streams the output of one command, kept apart from its complaints.
     fn stream(&self, command: &str, sink: &mut dyn Write) -> Result<Ending> {
-        self.call(&format!("_u_apart {command} </dev/null; _u_end $? \"$_u_note\""), sink)
+        self.call(&format!("_u_apart </dev/null {command}; _u_end $? \"$_u_note\""), sink)
     }
 
     fn call(&self, script: &str, sink: &mut dyn Write) -> Result<Ending> {
@@ -190,6 +191,8 @@ fn explain(complaint: &[u8], path: &str) -> Error {
     let others = [
         (LinkLoop, "Symbolic link loop"),
         (NotFound, "Directory nonexistent"),
+        (NotFound, "No such file"),
+        (NotFound, "no such file"),
         (NotPermitted, "hard link not allowed for directory"),
     ];
     standard

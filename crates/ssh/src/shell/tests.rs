@@ -1,11 +1,12 @@
 //! A shell must do just what the local machine does. Each is given the same work in its own folder.
 
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
 use understudy_local::{LocalController, LocalMachine};
-use understudy_system::{Attributes, Command, Error, FileKind, Machine, Metadata};
+use understudy_system::{Attributes, Command, Errno, Error, FileKind, Machine, Metadata};
 
 use super::Shell;
 use crate::Channel;
@@ -87,7 +88,11 @@ fn a_file_of_several_chunks() {
     agree(|machine| {
         machine.write("large", &mut content.as_slice(), &Attributes::default()).unwrap();
         machine.rename("large", "moved").unwrap();
-        assert!(machine.read("moved").unwrap() == content);
+        machine.copy("moved", "copied", &Attributes::default()).unwrap();
+        let mut streamed = Vec::new();
+        machine.open("copied").unwrap().read_to_end(&mut streamed).unwrap();
+        assert!(streamed == content && machine.read("moved").unwrap() == content);
+        assert!(machine.open("large").is_err_and(|error| error.is(Errno::NotFound)));
         machine.list(".").unwrap().into_iter().map(|(name, _)| name).collect()
     });
 }
@@ -121,16 +126,16 @@ fn programs() {
 #[test]
 fn a_source_that_fails_leaves_the_old_file_and_no_draft() {
     struct Failing;
-    impl std::io::Read for Failing {
-        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
-            Err(std::io::Error::other("gone"))
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("gone"))
         }
     }
     agree(|machine| {
         let attributes = Attributes::default();
         machine.write("file", &mut &b"old"[..], &attributes).unwrap();
         let start = vec![0; 5 << 20];
-        let mut source = std::io::Read::chain(start.as_slice(), Failing);
+        let mut source = start.as_slice().chain(Failing);
         assert!(matches!(machine.write("file", &mut source, &attributes), Err(Error::Other(_))));
         assert_eq!(machine.read("file").unwrap(), b"old");
         machine.list(".").unwrap().into_iter().map(|(name, _)| name).collect()

@@ -13,6 +13,13 @@ const INLINE: usize = 16 << 10;
 /// Larger content goes as it is, at two round trips a chunk.
 const CHUNK: u64 = 4 << 20;
 
+/// A draft's path as a word, and the scripts that come before and after filling it.
+struct Draft {
+    file: String,
+    begin: String,
+    finish: String,
+}
+
 impl Shell {
     /// As `Machine::write`, but the old file stays unless the new one has this SHA-1.
     pub(crate) fn write_checked(
@@ -22,33 +29,46 @@ impl Shell {
         attributes: &Attributes,
         checksum: Option<&str>,
     ) -> Result<()> {
-        // The mark itself must stay out of listings, where it would end an answer.
-        let number = self.drafts.replace(self.drafts.get() + 1);
-        let folder = join(dirname(path), &format!(".understudy-{}-{number}", &self.mark[1..13]));
-        let (file, draft) = (word(path), word(&join(&folder, basename(path))));
-        let begin = format!("_u_begin {} {file}", word(&folder));
+        let Draft { file: draft, begin, finish } = self.draft(path, attributes);
         let verify = checksum.map_or("true".into(), |it| format!("_u_verify {draft} {it}"));
-        // The draft has the file's name, so that mv cannot mistake the file for a folder to move into.
-        let finish = format!(
-            "{verify} && _u_inherit {file} {draft} && {} && mv -f {draft} {}",
-            setting(&draft, attributes, true),
-            word(&join(dirname(path), "."))
-        );
         let mut chunk = Vec::new();
         next_chunk(content, &mut chunk)?;
-        let script = if chunk.len() <= INLINE {
-            format!("{begin} && {} | cat >{draft} && {finish}", printing(&chunk))
-        } else {
-            self.text(&begin, path)?;
-            while !chunk.is_empty() {
-                let sent = self.append(&draft, &chunk, path);
-                if let Err(error) = sent.and_then(|()| next_chunk(content, &mut chunk)) {
-                    return self.text("_u_tidy 0", path).and(Err(error));
-                }
+        if chunk.len() <= INLINE {
+            let fill = format!("{} | cat >{draft}", printing(&chunk));
+            return self
+                .text(&format!("{begin} && {fill} && {verify} && {finish}"), path)
+                .map(drop);
+        }
+        self.text(&begin, path)?;
+        while !chunk.is_empty() {
+            let sent = self.append(&draft, &chunk, path);
+            if let Err(error) = sent.and_then(|()| next_chunk(content, &mut chunk)) {
+                return self.text("_u_tidy 0", path).and(Err(error));
             }
-            finish
-        };
-        self.text(&format!("{script}; _u_tidy $?"), path).map(drop)
+        }
+        self.text(&format!("{verify} && {finish}"), path).map(drop)
+    }
+
+    pub(super) fn write_from(&self, from: &str, to: &str, attributes: &Attributes) -> Result<()> {
+        let Draft { file, begin, finish } = self.draft(to, attributes);
+        self.text(&format!("{begin} && cat {} >{file} && {finish}", word(from)), to).map(drop)
+    }
+
+    fn draft(&self, path: &str, attributes: &Attributes) -> Draft {
+        // The whole mark must stay out of listings, where it would end an answer.
+        let number = self.drafts.replace(self.drafts.get() + 1);
+        let folder = join(dirname(path), &format!(".understudy-{}-{number}", &self.mark[1..13]));
+        // With the same name, it can be moved into the parent folder. Given the path itself, mv
+        // would follow a link to a folder.
+        let (old, file) = (word(path), word(&join(&folder, basename(path))));
+        let (set, parent) = (setting(&file, attributes, true), word(&join(dirname(path), ".")));
+        Draft {
+            begin: format!("_u_begin {} {old}", word(&folder)),
+            finish: format!(
+                "_u_inherit {old} {file} && {set} && mv -f {file} {parent}; _u_tidy $?"
+            ),
+            file,
+        }
     }
 
     fn append(&self, draft: &str, chunk: &[u8], path: &str) -> Result<()> {
