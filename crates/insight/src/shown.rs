@@ -41,7 +41,7 @@ pub enum Kind {
 }
 
 impl Shown {
-    pub(crate) fn new(value: &Value, no_log: bool) -> Self {
+    pub fn new(value: &Value, no_log: bool) -> Self {
         let made_up = value.find_marked(Marks::BLIND).is_some();
         if no_log || is_secret(value) {
             return Self { value: Plain(HIDDEN.into()), kind: Kind::Secret, made_up };
@@ -76,7 +76,7 @@ impl fmt::Display for Shown {
 }
 
 impl Kind {
-    fn of(value: &Value) -> Self {
+    pub fn of(value: &Value) -> Self {
         match value.data {
             Data::Null => Self::Null,
             Data::Bool(_) => Self::Boolean,

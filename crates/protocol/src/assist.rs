@@ -7,8 +7,8 @@ pub struct Complete {
     pub path: String,
     /// The file's text up to the cursor.
     pub before: String,
-    /// Whose variables to offer.
-    pub host: Option<String>,
+    /// The selected cell, whose host's variables are the ones to tell of.
+    pub cell: Option<crate::CellRef>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! Tasks by hosts, small enough to send whole: a cell is four bytes.
 
+use serde::de::value::{Error, U32Deserializer};
 use serde::{Deserialize, Serialize};
+use understudy_insight::{Mark, Verdict};
 use understudy_value::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,79 +42,21 @@ pub struct CellRef {
     pub host: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
-    pub mark: Mark,
+    /// `None` if the host is not in the play.
+    pub mark: Option<Mark>,
     /// In a comparison, the check run's mark and how it fared.
-    pub check: Option<(Mark, Verdict)>,
+    pub check: Option<Mark>,
+    pub verdict: Option<Verdict>,
     /// It read a value that nobody measured.
     pub blind: bool,
     /// The last edit changed it.
     pub fresh: bool,
 }
 
-/// Declares an enum that travels as its position.
-macro_rules! coded {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub enum $name {
-            $($(#[$doc])* $variant,)*
-        }
-
-        impl $name {
-            fn from_code(code: u8) -> Option<Self> {
-                [$(Self::$variant,)*].get(usize::from(code)).copied()
-            }
-        }
-    };
-}
-
-coded! {
-    #[derive(Default)]
-    Mark {
-        /// The host is not in this play.
-        #[default]
-        Blank,
-        Ok,
-        Changed,
-        Failed,
-        Ignored,
-        Rescued,
-        Unreachable,
-        NotSimulated,
-        Assumed,
-        /// Check mode withheld it, and its result is made up.
-        Withheld,
-        NoCheckMode,
-        AlreadyDone,
-        ConditionFalse,
-        EmptyLoop,
-        Skipped,
-        Tags,
-        HostFailed,
-        RunOnce,
-        NotIncluded,
-        NotNotified,
-        NotRun,
-    }
-}
-
-coded! {
-    Verdict {
-        Skipped,
-        Unknown,
-        Phantom,
-        Unsupported,
-        Missed,
-        Forced,
-        Mispredicted,
-        Predicted,
-    }
-}
-
 const CELL_BYTES: usize = 4;
-const NO_VERDICT: u8 = u8::MAX;
+const NONE: u8 = u8::MAX;
 
 impl Row {
     pub fn new(key: u32, kind: RowKind, label: String, depth: u8, span: Span) -> Self {
@@ -124,10 +68,10 @@ impl Row {
     }
 
     pub fn push(&mut self, cell: Cell) {
-        let (check, verdict) =
-            cell.check.map_or((0, NO_VERDICT), |(mark, verdict)| (mark as u8, verdict as u8));
+        let code = |mark: Option<Mark>| mark.map_or(NONE, |mark| mark as u8);
+        let verdict = cell.verdict.map_or(NONE, |verdict| verdict as u8);
         let flags = u8::from(cell.blind) | u8::from(cell.fresh) << 1;
-        self.cells.extend([cell.mark as u8, check, verdict, flags]);
+        self.cells.extend([code(cell.mark), code(cell.check), verdict, flags]);
     }
 
     /// Blank for a host that joined the run after this row.
@@ -138,12 +82,18 @@ impl Row {
             return Cell::default();
         };
         Cell {
-            mark: Mark::from_code(mark).unwrap_or_default(),
-            check: Mark::from_code(check).zip(Verdict::from_code(verdict)),
+            mark: variant(mark),
+            check: variant(check),
+            verdict: variant(verdict),
             blind: flags & 1 != 0,
             fresh: flags & 2 != 0,
         }
     }
+}
+
+/// An enum's variant by its position.
+fn variant<T: for<'a> Deserialize<'a>>(code: u8) -> Option<T> {
+    (code != NONE).then(|| T::deserialize(U32Deserializer::<Error>::new(code.into())).ok())?
 }
 
 #[cfg(test)]
@@ -153,9 +103,9 @@ mod tests {
     #[test]
     fn cells_come_back_as_they_went_in() {
         let cells = [
-            Cell { mark: Mark::NotRun, check: None, blind: true, fresh: false },
-            Cell { check: Some((Mark::Withheld, Verdict::Predicted)), ..Cell::default() },
-            Cell { mark: Mark::Ok, fresh: true, ..Cell::default() },
+            Cell { mark: Some(Mark::RoleAlreadyRan), blind: true, ..Cell::default() },
+            Cell { check: Some(Mark::Blind), verdict: Some(Verdict::Predicted), ..Cell::default() },
+            Cell { mark: Some(Mark::Ok), fresh: true, ..Cell::default() },
         ];
         let mut row = Row::new(0, RowKind::Task, String::new(), 0, Span::default());
         cells.into_iter().for_each(|cell| row.push(cell));

@@ -1,10 +1,10 @@
 //! One cell in full, fetched when it is selected.
 
 use serde::{Deserialize, Serialize};
-use understudy_trace::{Argument, BlindRead, Condition, Level, Write};
-use understudy_value::{Problem, Span, Value};
+use understudy_insight::{Note, Stage, TagView, Verdict};
+use understudy_value::Value;
 
-use crate::{CellRef, Mark, Piece, Verdict};
+use crate::{Argument, CellRef, Condition, Piece, Write};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Inspect {
@@ -13,35 +13,30 @@ pub struct Inspect {
     pub check_side: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Inspection {
-    pub mark: Mark,
-    /// Why it did what it did, in a sentence.
-    pub reason: String,
-    /// The cell that the reason speaks of, such as where the host failed.
-    pub cause: Option<CellRef>,
-    /// More sentences: where it ran, whom it notified.
-    pub notes: Vec<String>,
-    pub error: Option<Problem>,
+    pub reason: Note,
+    pub notes: Vec<Note>,
+    /// For a failure, how far the task got.
+    pub stages: Vec<Stage>,
+    pub tags: Vec<TagView>,
     /// For something not simulated.
     pub script: Option<Script>,
     pub comparison: Option<Comparison>,
     pub conditions: Vec<Condition>,
-    /// Where the variables that the conditions read came from.
-    pub origins: Vec<Origin>,
-    pub blind_reads: Vec<BlindRead>,
-    /// `no_log` hides the result, the arguments and the diff.
-    pub hidden: bool,
+    /// Which of the variables that the task read are the host's facts.
+    pub facts: Vec<String>,
     pub result: Option<Value>,
     pub registered: Option<String>,
-    /// Every write of the registered name on this host, with the task's name.
-    pub history: Vec<(String, Write)>,
+    /// Every write of the registered name on this host.
+    pub history: Vec<Write>,
     pub action: String,
     pub arguments: Vec<Argument>,
-    pub diff: Vec<Piece>,
+    /// `None` if the task ran without `--diff`.
+    pub diff: Option<Vec<Piece>>,
 }
 
-/// Lines for the host's entry in `simulation.yml` that would answer the task.
+/// Lines for `simulation.yml` that would answer a task.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     pub lines: String,
@@ -50,16 +45,9 @@ pub struct Script {
 #[derive(Serialize, Deserialize)]
 pub struct Comparison {
     pub verdict: Verdict,
-    pub meaning: String,
-    /// The first cause upstream, and what went wrong there.
-    pub cause: Option<(String, CellRef)>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    pub variable: String,
-    pub level: Level,
-    pub span: Span,
+    pub difference: Option<String>,
+    /// The first cause upstream.
+    pub cause: Option<Note>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -76,4 +64,26 @@ pub struct VariableName {
 pub struct TraceVariable {
     pub at: Inspect,
     pub name: String,
+}
+
+impl Inspection {
+    /// For a cell of which there is no more to tell than why.
+    pub fn bare(reason: Note) -> Self {
+        Self {
+            reason,
+            notes: Vec::new(),
+            stages: Vec::new(),
+            tags: Vec::new(),
+            script: None,
+            comparison: None,
+            conditions: Vec::new(),
+            facts: Vec::new(),
+            result: None,
+            registered: None,
+            history: Vec::new(),
+            action: String::new(),
+            arguments: Vec::new(),
+            diff: Some(Vec::new()),
+        }
+    }
 }

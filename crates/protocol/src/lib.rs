@@ -11,22 +11,25 @@ mod inspect;
 mod project;
 mod run;
 mod share;
+mod views;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use assist::{Complete, Describe, Description, Suggestion};
-pub use grid::{Cell, CellRef, Column, Mark, Row, RowKind, Verdict};
+pub use grid::{Cell, CellRef, Column, Row, RowKind};
 pub use hosts::{
     Apply, Change, Edit, HostCard, Hosts, ListHosts, ListRecords, Record, Records, Section,
 };
 pub use inspect::{
-    Comparison, Inspect, Inspection, ListVariables, Origin, Script, TraceVariable, VariableName,
+    Comparison, Inspect, Inspection, ListVariables, Script, TraceVariable, VariableName,
 };
 pub use project::{Content, File, Mode, Project, path_of};
 pub use run::{Coverage, Finding, Output, Piece, Print, Progress, Run, Summary, Tone};
 pub use share::{Export, Import, OpenLink, Opened, Share, Shared, Zip};
-use understudy_trace::Provenance;
+pub use views::{
+    Argument, Clause, Condition, Definition, Node, Shown, Variable, Write, convert, span_of,
+};
 
 pub trait Question: Into<Request> {
     type Answer: Serialize + DeserializeOwned;
@@ -59,7 +62,7 @@ questions! {
     Print => Output,
     Inspect => Option<Inspection>,
     ListVariables => Vec<VariableName>,
-    TraceVariable => Option<Provenance>,
+    TraceVariable => Option<Variable>,
     ListHosts => Hosts,
     ListRecords => Records,
     Complete => Vec<Suggestion>,

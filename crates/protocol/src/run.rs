@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use understudy_insight::Rule;
 use understudy_trace::Tally;
 use understudy_value::{Problem, Span};
 
@@ -26,6 +27,8 @@ pub enum Progress {
         from: usize,
         rows: Vec<Row>,
     },
+    /// It is still going, though no row is ready.
+    Working,
     Finished(Summary),
     /// The project did not load. The worker keeps the last run that did.
     Broken {
@@ -59,10 +62,8 @@ pub struct Coverage {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    pub rule: String,
+    pub rule: Rule,
     pub message: String,
-    pub explanation: String,
-    pub fix: String,
     pub span: Span,
     pub cells: Vec<CellRef>,
 }
@@ -75,8 +76,6 @@ pub struct Print;
 pub struct Output {
     pub command: String,
     pub pieces: Vec<Piece>,
-    /// Lines dropped from the middle of a long output.
-    pub lines_left_out: usize,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

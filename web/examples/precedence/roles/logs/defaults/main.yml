@@ -1,0 +1,2 @@
+keep_days: 7
+policy: keep {{ keep_days }} days

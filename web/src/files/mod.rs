@@ -1,0 +1,8 @@
+//! The project's files: the tree, and the ways to bring more in.
+
+mod import;
+mod read;
+mod tree;
+
+pub(crate) use import::{DropZone, Pickers};
+pub(crate) use tree::FileTree;

@@ -1,0 +1,50 @@
+//! Why the grid is an older run's.
+
+use understudy_protocol::{Edit, Tone};
+use yew::prelude::*;
+
+use crate::engine::{Halt, SILENCE_SECONDS};
+use crate::state::Broken;
+use crate::widgets::{ProblemCallout, callout};
+use crate::workspace::{Workspace, use_workspace};
+
+const PROBLEMS_SHOWN: usize = 20;
+
+#[component]
+pub(super) fn Trouble() -> Html {
+    let workspace = use_workspace();
+    let content = match workspace.results.broken.as_deref() {
+        None => return html! {},
+        Some(Broken::Project { bare_tasks: Some(path), .. }) => {
+            offer_play(&workspace, path.clone())
+        }
+        Some(Broken::Project { problems, .. }) => html! {
+            for problem in problems.iter().take(PROBLEMS_SHOWN) { <ProblemCallout problem={problem.clone()} /> }
+        },
+        Some(Broken::Halted(halt)) => halted(&workspace, halt),
+    };
+    html! { <div class="overlay" role="alert">{content}</div> }
+}
+
+fn offer_play(workspace: &Workspace, path: String) -> Html {
+    let text = format!("{path} is a list of tasks. To run, it needs a play around it, and hosts.");
+    let onclick = workspace.edit(move |_| Edit::WrapTasks { path: path.clone() });
+    let body = html! { <><p>{text}</p><button class="button compact primary" {onclick}>{"Add a play"}</button></> };
+    callout(Tone::Skip, "info", body)
+}
+
+fn halted(workspace: &Workspace, halt: &Halt) -> Html {
+    let text = match halt {
+        Halt::Stopped => "You stopped the run.".to_owned(),
+        Halt::Silent => {
+            format!("The run was stopped: one task took more than {SILENCE_SECONDS} seconds.")
+        }
+        Halt::Crashed(cause) => format!("The engine stopped: {cause}"),
+    };
+    let workspace = workspace.clone();
+    let onclick =
+        move |_| workspace.run().into_iter().for_each(|(_, run)| workspace.engine.run(run));
+    let body =
+        html! { <><p>{text}</p><button class="button compact" {onclick}>{"Try again"}</button></> };
+    callout(Tone::Change, "stop", body)
+}
