@@ -112,6 +112,8 @@ impl<R: Read> Drop for Stream<R> {
 
 #[cfg(test)]
 mod tests {
+    use understudy_value::Value;
+
     use super::*;
 
     fn sent(content: &[u8]) -> Vec<u8> {
@@ -126,6 +128,18 @@ mod tests {
         for length in 0..wire.len() {
             assert!(Stream::new(&wire[..length]).read_to_end(&mut Vec::new()).is_err());
         }
+    }
+
+    #[test]
+    fn a_reply_nested_without_end_is_refused() {
+        let nested = |depth| (0..depth).fold(Value::null(), |inner, _| vec![inner].into());
+        let through = |value: Value| {
+            let mut wire = Vec::new();
+            send(&mut wire, &value).unwrap();
+            receive::<Value>(&mut wire.as_slice()).ok()
+        };
+        assert_eq!(through(nested(300)), None);
+        assert_eq!(through(nested(200)), Some(nested(200)));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //!
 //! Positions stay behind. For plain data, see [`crate::json::Plain`].
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use chrono::{NaiveDate, NaiveDateTime};
@@ -10,6 +11,13 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Data, Map, Marks, Value};
+
+/// Deeper than any real result, and too shallow for a host's answer to overflow the stack.
+const MAX_DEPTH: usize = 256;
+
+thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
 
 #[derive(Serialize, Deserialize)]
 enum Tagged {
@@ -52,7 +60,14 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (tagged, marks) = Deserialize::deserialize(deserializer)?;
+        let depth = DEPTH.get();
+        if depth >= MAX_DEPTH {
+            return Err(Error::custom(format!("a value is nested over {MAX_DEPTH} levels deep")));
+        }
+        DEPTH.set(depth + 1);
+        let parts = Deserialize::deserialize(deserializer);
+        DEPTH.set(depth);
+        let (tagged, marks) = parts?;
         let data = match tagged {
             Tagged::Null => Data::Null,
             Tagged::Bool(flag) => Data::Bool(flag),
