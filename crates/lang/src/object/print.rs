@@ -1,0 +1,112 @@
+//! Objects as text, as Python's `str` and `repr` give it, and as values for an explanation.
+
+use std::sync::Arc;
+
+use understudy_value::{Value, text_repr};
+
+use super::{Kind, Object, Shape};
+use crate::limits::check_text;
+use crate::python::dates;
+use crate::{Result, Templar};
+
+/// How many members an explanation shows of what a template built.
+const SHOWN: usize = 200;
+
+impl Object {
+    /// `str()`.
+    pub(crate) fn to_text(&self, t: &Templar<'_>) -> Result<Arc<str>> {
+        t.read(self.taint());
+        Ok(match &self.kind {
+            Kind::Text(text) | Kind::Markup(text) => text.clone(),
+            Kind::Nothing => "".into(),
+            Kind::Delta(delta) => dates::delta_text(*delta).into(),
+            _ => self
+                .scalar()
+                .map_or_else(|| self.repr(t), |it| Ok(Value::from(it).to_string()))?
+                .into(),
+        })
+    }
+
+    pub(crate) fn repr(&self, t: &Templar<'_>) -> Result<String> {
+        let mut out = String::new();
+        self.write_repr(&mut out, t).map(|()| out)
+    }
+
+    fn write_repr(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
+        let _level = t.descend()?;
+        check_text(out.len())?;
+        t.read(self.taint());
+        let text = match &self.usable()?.kind {
+            Kind::List(list) => match list.as_range() {
+                Some(range) => range.to_string(),
+                None => return self.write_items(out, t),
+            },
+            Kind::Dict(_) => return self.write_entries(out, t),
+            Kind::Markup(text) => format!("Markup({})", text_repr(text)),
+            Kind::Delta(delta) => dates::delta_repr(*delta),
+            Kind::Special(special) => special.describe(),
+            Kind::Nothing => "Undefined".into(),
+            _ => Value::from(self.scalar().unwrap_or_default()).repr(),
+        };
+        out.push_str(&text);
+        t.spend(text.len() / 2)
+    }
+
+    fn write_items(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
+        let (is_list, items) = (self.shape() == Some(Shape::List), self.members(t)?);
+        out.push(if is_list { '[' } else { '(' });
+        for (index, item) in items.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { ", " });
+            item.write_repr(out, t)?;
+        }
+        out.push_str(match items.len() {
+            _ if is_list => "]",
+            1 => ",)",
+            _ => ")",
+        });
+        Ok(())
+    }
+
+    fn write_entries(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
+        out.push('{');
+        for (index, (key, value)) in self.entry_members(t)?.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { ", " });
+            Self::from_key(key).write_repr(out, t)?;
+            out.push_str(": ");
+            value.write_repr(out, t)?;
+        }
+        out.push('}');
+        Ok(())
+    }
+
+    /// As text that is safe in HTML.
+    pub(crate) fn to_markup(&self, t: &Templar<'_>) -> Result<Arc<str>> {
+        let text = self.to_text(t)?;
+        Ok(if let Kind::Markup(_) = self.kind { text } else { escape_html(&text).into() })
+    }
+
+    /// What is known of the object so far. This reads nothing, so an unread template stays as written.
+    pub(crate) fn peek(&self) -> Value {
+        self.peek_within(&mut SHOWN.clone())
+    }
+
+    fn peek_within(&self, budget: &mut usize) -> Value {
+        let most = *budget;
+        *budget = most.saturating_sub(1);
+        let value = match &self.kind {
+            Kind::List(_) | Kind::Dict(_) if most == 0 => "...".into(),
+            Kind::List(list) => list.peek(SHOWN, |item| item.peek_within(budget)),
+            Kind::Dict(dict) => dict.peek(SHOWN, |item| item.peek_within(budget)),
+            Kind::Special(special) => special.describe().into(),
+            Kind::Delta(delta) => dates::delta_text(*delta).into(),
+            Kind::Broken(error) => format!("<< {} >>", error.message()).into(),
+            _ => self.scalar().unwrap_or_default().into(),
+        };
+        value.at(self.span).marked(self.marks)
+    }
+}
+
+pub(crate) fn escape_html(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&#34;").replace('\'', "&#39;")
+}
