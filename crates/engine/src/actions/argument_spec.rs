@@ -1,0 +1,191 @@
+//! `validate_argument_spec`: checks variables against a role's declared options.
+
+use understudy_lang::Scope;
+use understudy_modules::{Args, Kind};
+use understudy_trace::Phase;
+use understudy_value::{Map, Value, map};
+
+use crate::task::{Trial, Tried};
+
+pub(super) fn run(args: &Args, trial: &Trial<'_>) -> Tried<Map> {
+    let mapping = |key| args.get(key).and_then(Value::as_map).cloned().unwrap_or_default();
+    let mut spec = Map::new();
+    for (name, option) in mapping("argument_spec") {
+        spec.insert(name, resolve_option(&option, trial)?);
+    }
+    let mut given = Map::new();
+    for name in spec.keys() {
+        if let Some(written) = trial.variables().variable(&name.to_string()) {
+            given.set(name, trial.resolve(Phase::Arguments, "", &written)?);
+        }
+    }
+    given.extend(mapping("provided_arguments"));
+
+    let mut errors = Vec::new();
+    check(&spec, &given, &[], &mut errors);
+    let context = mapping("validate_args_context");
+    if errors.is_empty() {
+        return Ok(
+            map! { "msg" => "The arg spec validation passed", "validate_args_context" => context },
+        );
+    }
+    Ok(map! {
+        "failed" => true,
+        "msg" => format!("Validation of arguments failed:\n{}", errors.join("\n")),
+        "validate_args_context" => context,
+        "argument_spec_data" => spec,
+        "argument_errors" => errors,
+    })
+}
+
+/// Descriptions often show templates by way of example, so only what is checked is templated.
+fn resolve_option(option: &Value, trial: &Trial<'_>) -> Tried<Value> {
+    if option.as_str().is_some() {
+        return trial.resolve(Phase::Arguments, "", option);
+    }
+    let mut resolved = Map::new();
+    for (key, written) in option.as_map().into_iter().flatten() {
+        let value = match key.as_str() {
+            Some("description") => written.listed().iter().map(Value::to_string).collect(),
+            Some("options") => {
+                let inner = written
+                    .as_map()
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, option)| Ok((name, resolve_option(option, trial)?)));
+                inner.collect::<Tried<Map>>()?.into()
+            }
+            _ => trial.resolve(Phase::Arguments, "", written)?,
+        };
+        resolved.insert(key.clone(), value);
+    }
+    Ok(resolved.into())
+}
+
+fn check(spec: &Map, given: &Map, parents: &[String], errors: &mut Vec<String>) {
+    let place = if parents.is_empty() {
+        String::new()
+    } else {
+        format!(" found in {}", parents.join(" -> "))
+    };
+    let spellings = |name: &Value| {
+        [name]
+            .into_iter()
+            .chain(spec[name].get("aliases").map_or(&[][..], Value::listed))
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let value_of = |name: &Value| spellings(name).iter().find_map(|spelling| given.get(spelling));
+    let is_required =
+        |option: &Value| option.get("required").and_then(Value::to_flag) == Some(true);
+
+    let missing =
+        spec.iter().filter(|(name, option)| is_required(option) && value_of(name).is_none());
+    let mut missing: Vec<_> = missing.map(|(name, _)| name.to_string()).collect();
+    missing.sort();
+    if !missing.is_empty() {
+        errors.push(format!("missing required arguments: {}{place}", missing.join(", ")));
+    }
+    for (name, option) in spec {
+        let has_default = option.get("default").is_some_and(|default| !default.is_null());
+        if let Some(value) =
+            value_of(name).filter(|value| !value.is_null() || is_required(option) || has_default)
+        {
+            errors.extend(check_value(&name.to_string(), option, value, parents).into_iter().map(
+                |error| match error.contains(" found in ") {
+                    true => error,
+                    false => format!("{error}{place}"),
+                },
+            ));
+        }
+    }
+    let known: Vec<_> = spec.keys().flat_map(spellings).collect();
+    let unknown: Vec<_> = given
+        .keys()
+        .filter(|name| !known.contains(name))
+        .map(|name| [parents, &[name.to_string()]].concat().join("."))
+        .collect();
+    if !unknown.is_empty() {
+        let mut supported: Vec<_> = spec.keys().map(Value::to_string).collect();
+        supported.sort();
+        errors.push(format!(
+            "{}. Supported parameters include: {}.",
+            unknown.join(", "),
+            supported.join(", ")
+        ));
+    }
+}
+
+fn check_value(name: &str, option: &Value, value: &Value, parents: &[String]) -> Vec<String> {
+    let kind = option.get("type").and_then(Value::as_str).unwrap_or("str");
+    let convert = |value: &Value, kind: &str, what: &str| {
+        understudy_modules::coerce(value, kind_named(kind)).map_err(|cause| {
+            vec![format!(
+                "{what} '{name}' is of type {} and we were unable to convert to {kind}: {cause}",
+                value.type_name()
+            )]
+        })
+    };
+    let converted = convert(value, kind, "argument").and_then(|value| {
+        match option.get("elements").and_then(Value::as_str) {
+            Some(elements) => value
+                .listed()
+                .iter()
+                .map(|item| convert(item, elements, "Elements value for option"))
+                .collect(),
+            None => Ok(value),
+        }
+    });
+    let converted: Value = match converted {
+        Ok(converted) => converted,
+        Err(errors) => return errors,
+    };
+    let mut errors = Vec::new();
+    if let Some(choices) = option.get("choices").and_then(Value::as_list) {
+        // A boolean that became text still matches the one choice that means the same.
+        let is_allowed = |item: &Value| {
+            choices.iter().any(|choice| {
+                choice == item || (value.as_bool().is_some() && choice.to_flag() == value.as_bool())
+            })
+        };
+        let allowed = choices.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
+        let strays: Vec<_> = converted
+            .listed()
+            .iter()
+            .filter(|item| !is_allowed(item))
+            .map(Value::to_string)
+            .collect();
+        match (strays.is_empty(), kind) {
+            (true, _) => {}
+            (false, "list") => errors.push(format!(
+                "value of {name} must be one or more of: {allowed}. Got no match for: {}",
+                strays.join(", ")
+            )),
+            (false, _) => {
+                errors.push(format!("value of {name} must be one of: {allowed}, got: {converted}"))
+            }
+        }
+    }
+    if let Some(options) = option.get("options").and_then(Value::as_map) {
+        let path = [parents, &[name.to_owned()]].concat();
+        converted
+            .listed()
+            .iter()
+            .filter_map(Value::as_map)
+            .for_each(|given| check(options, given, &path, &mut errors));
+    }
+    errors
+}
+
+fn kind_named(name: &str) -> Kind {
+    let kinds = [
+        Kind::Text,
+        Kind::Path,
+        Kind::Flag,
+        Kind::Int,
+        Kind::Float,
+        Kind::List(&Kind::Raw),
+        Kind::Dict,
+    ];
+    kinds.into_iter().find(|kind| kind.name() == name).unwrap_or(Kind::Raw)
+}

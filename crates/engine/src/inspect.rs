@@ -1,0 +1,87 @@
+//! Questions about a run that has ended.
+
+use std::sync::Arc;
+
+use understudy_lang::Scope;
+use understudy_trace::{Provenance, StepId, Write};
+use understudy_value::Operand;
+
+use crate::host::Hosts;
+use crate::templating::Services;
+use crate::variables::{Stage, Variables};
+
+/// How far a chain of variables that read one another is followed.
+const MAX_CHAIN: usize = 8;
+
+/// A run's exit code and, if it was asked to explain, the variables as each step saw them.
+pub struct Finished {
+    pub exit_code: i32,
+    stages: Vec<Arc<Stage>>,
+    hosts: Arc<Hosts>,
+}
+
+impl Finished {
+    pub(crate) fn new(exit_code: i32, mut stages: Vec<Arc<Stage>>, hosts: Arc<Hosts>) -> Self {
+        stages.sort_by_key(|stage| stage.step);
+        Self { exit_code, stages, hosts }
+    }
+
+    /// The variables that a step could read on a host, sorted.
+    pub fn names(&self, step: StepId, host: &str) -> Vec<Arc<str>> {
+        let mut names =
+            self.variables(step, host).map(|variables| variables.names()).unwrap_or_default();
+        names.sort();
+        names
+    }
+
+    /// Where a variable came from as the step began. It has no definitions if it was undefined.
+    pub fn provenance(&self, step: StepId, host: &str, name: &str) -> Option<Provenance> {
+        Some(trace_back(&self.variables(step, host)?, name, &mut Vec::new()))
+    }
+
+    /// Each time that `register` or `set_fact` wrote the name on the host.
+    pub fn history(&self, host: &str, name: &str) -> Vec<Write> {
+        self.hosts.named(host).memory.read().history(name)
+    }
+
+    fn variables(&self, step: StepId, host: &str) -> Option<Variables<'_>> {
+        let stage =
+            &self.stages[self.stages.binary_search_by_key(&step, |stage| stage.step).ok()?];
+        Variables::of_task(stage, self.hosts.named(host), &mut Vec::new()).ok()
+    }
+}
+
+/// `shown` holds the names already followed, so a cycle ends and a diamond is drawn once.
+fn trace_back(
+    variables: &Variables<'_>,
+    name: &str,
+    shown: &mut Vec<(String, usize)>,
+) -> Provenance {
+    let services = Services::new(variables.stage);
+    let templar = services.templar(variables).noting_variables(true);
+    let value = match templar.variable(name) {
+        Ok(value) => Operand::Value(value),
+        Err(error) if error.is_undefined() && variables.variable(name).is_none() => {
+            Operand::Undefined
+        }
+        Err(error) => Operand::Failed(error.message().to_owned()),
+    };
+    let definitions = variables.definitions(name);
+    let mut provenance =
+        Provenance { name: name.to_owned(), value, definitions, reads: Vec::new() };
+    let depth = shown.last().map_or(0, |(_, depth)| *depth);
+    if depth >= MAX_CHAIN || shown.iter().any(|(earlier, _)| earlier == name) {
+        return provenance;
+    }
+    let evaluated = templar.take_notes().variables;
+    let written = provenance
+        .definitions
+        .first()
+        .map(|winner| crate::templating::names_in(&winner.written))
+        .unwrap_or_default();
+    for read in evaluated.iter().filter(|read| written.contains(*read)) {
+        shown.push((name.to_owned(), depth + 1));
+        provenance.reads.push(trace_back(variables, read, shown));
+    }
+    provenance
+}

@@ -1,0 +1,204 @@
+//! One task across the hosts that have reached it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use parking_lot::Mutex;
+use understudy_playbook::Task;
+use understudy_text::glob;
+use understudy_trace::{Absence, Event, Step, StepId, StepKind};
+use understudy_value::Value;
+
+use super::Batch;
+use super::walk::Walk;
+use crate::host::Host;
+use crate::run::Abortable;
+use crate::task::{Done, Execution};
+use crate::variables::Stage;
+
+/// A step that has been announced.
+pub(super) struct Started {
+    pub(super) step: Arc<Step>,
+    pub(super) stage: Arc<Stage>,
+    pub(super) task: Arc<Task>,
+}
+
+impl Batch<'_> {
+    pub(super) fn task(&self, task: &Arc<Task>, kind: StepKind, walk: &Walk) -> Abortable {
+        self.run.check_interrupt()?;
+        let hosts: Vec<_> = walk.hosts.iter().filter(|host| host.is_running()).cloned().collect();
+        let left_out = if !self.is_selected(task) {
+            Some(Absence::Tags)
+        } else {
+            (!hosts.is_empty() && self.is_passed_over(task, kind))
+                .then_some(Absence::BeforeStartTask)
+        };
+        let Some(first) = hosts.first().filter(|_| left_out.is_none()) else {
+            self.note_unreached(task, kind, walk, left_out);
+            return Ok(());
+        };
+
+        let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
+        let leader = Execution::new(self.run, &stage, task, first)?;
+        let started = Started {
+            step: self.describe(task, kind, &stage, leader.title(), true),
+            stage: stage.clone(),
+            task: task.clone(),
+        };
+        if task.action.is("meta") {
+            return self.meta(&started, &hosts, walk);
+        }
+        (self.run.emit)(Event::StepStarted(started.step.clone()));
+        self.note_absent(started.step.id, walk, None);
+
+        let run_once = leader.flag_for_all("run_once") && !self.rules.is_free;
+        let is_fatal = !self.rules.is_free && (run_once || leader.flag_for_all("any_errors_fatal"));
+        let runs_on_one = run_once || task.action.is("add_host") || task.action.is("pause");
+        let (active, idle) = hosts.split_at(if runs_on_one { 1 } else { hosts.len() });
+        if !idle.is_empty() && self.run.explains() {
+            let why = Absence::RunOnce { by: first.name.clone() };
+            (self.run.emit)(Event::Absent {
+                step: started.step.id,
+                hosts: crate::host::names(idle),
+                why,
+            });
+        }
+
+        let results = self.execute(&started, active, walk)?;
+        self.run.pass_on_warnings();
+        let has_failure = results.iter().any(Done::stops_the_host);
+        let inclusions = self.apply(&started, results, run_once);
+        if has_failure && is_fatal {
+            self.fail_everyone(started.step.id, walk);
+        }
+        self.include(&started, inclusions, walk)?;
+        self.check_failure_limit(started.step.id);
+        Ok(())
+    }
+
+    /// Results are reported as they come, but stored only when all are in, so that what one host
+    /// reads of another does not depend on which was quicker.
+    fn execute(&self, started: &Started, hosts: &[Arc<Host>], walk: &Walk) -> Abortable<Vec<Done>> {
+        let on_host = |host: &Arc<Host>| -> Abortable<Done> {
+            self.run.check_interrupt()?;
+            let done = Execution::new(self.run, &started.stage, &started.task, host)?.run();
+            self.account(started, done, walk)
+        };
+        let waits = !started.step.controller_only || !started.task.retry.until.is_empty();
+        if !waits || hosts.len() == 1 {
+            return hosts.iter().map(on_host).collect();
+        }
+        let throttle =
+            Execution::new(self.run, &started.stage, &started.task, &hosts[0])?.throttle();
+        let width =
+            throttle.map_or(self.run.shared.width, |throttle| throttle.min(self.run.shared.width));
+        let slots: Vec<_> = hosts.iter().map(|_| Mutex::new(None)).collect();
+        self.run.controller().in_parallel(hosts.len(), width, &|index| {
+            *slots[index].lock() = Some(on_host(&hosts[index]))
+        });
+        slots.into_iter().filter_map(Mutex::into_inner).collect()
+    }
+
+    /// Handlers are chosen by notification alone.
+    pub(super) fn is_selected(&self, task: &Task) -> bool {
+        task.heritage.is_handler || self.run.shared.tags.selects(&task.heritage.tags)
+    }
+
+    /// By `--start-at-task` or `--step`.
+    fn is_passed_over(&self, task: &Task, kind: StepKind) -> bool {
+        let run = self.run;
+        if let Some(wanted) = run
+            .shared
+            .options
+            .start_at_task
+            .as_ref()
+            .filter(|_| run.awaits_start.load(Ordering::Relaxed))
+        {
+            let own = task.name.as_ref().map(Value::to_string);
+            let is_start = own
+                .into_iter()
+                .chain([task.written_title()])
+                .any(|name| name == *wanted || glob::matches(wanted, &name));
+            if task.action.is("gather_facts") && kind == StepKind::Implicit {
+                return false;
+            } else if !is_start {
+                return true;
+            }
+            run.awaits_start.store(false, Ordering::Relaxed);
+        }
+        if !run.asks_each_step.load(Ordering::Relaxed) {
+            return false;
+        }
+        let question =
+            format!("Perform task: TASK: {} (N)o/(y)es/(c)ontinue: ", task.written_title());
+        let answer = run.controller().prompt(&question, true).unwrap_or_default().to_lowercase();
+        let goes_on = matches!(answer.trim(), "c" | "continue");
+        run.asks_each_step.store(!goes_on, Ordering::Relaxed);
+        !goes_on && !matches!(answer.trim(), "y" | "yes")
+    }
+
+    fn describe(
+        &self,
+        task: &Task,
+        kind: StepKind,
+        stage: &Arc<Stage>,
+        name: String,
+        announced: bool,
+    ) -> Arc<Step> {
+        self.run.remember(stage);
+        Arc::new(Step {
+            id: stage.step,
+            name,
+            action: task.action.written.to_string().trim_start_matches("ansible.builtin.").into(),
+            kind,
+            span: task.span,
+            path: task.heritage.path.clone(),
+            tags: task.heritage.tags.clone(),
+            announced,
+            controller_only: task.action.module.is_some_and(|module| module.is_run_by_engine()),
+        })
+    }
+
+    /// Gives a task that no host runs a row of its own. `for_the_rest` is why the hosts that
+    /// came this far do not run it.
+    pub(super) fn note_unreached(
+        &self,
+        task: &Arc<Task>,
+        kind: StepKind,
+        walk: &Walk,
+        for_the_rest: Option<Absence>,
+    ) {
+        if self.run.explains() {
+            let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
+            (self.run.emit)(Event::StepStarted(self.describe(
+                task,
+                kind,
+                &stage,
+                task.written_title(),
+                false,
+            )));
+            self.note_absent(stage.step, walk, for_the_rest);
+        }
+    }
+
+    pub(super) fn note_absent(&self, step: StepId, walk: &Walk, for_the_rest: Option<Absence>) {
+        if !self.run.explains() {
+            return;
+        }
+        let stopped = walk
+            .hosts
+            .iter()
+            .filter_map(|host| Some((host, host.flow().absence().or(for_the_rest.clone())?)));
+        let mut groups: Vec<(Absence, Vec<Arc<str>>)> = Vec::new();
+        for (host, why) in walk.absent.iter().map(|(host, why)| (host, why.clone())).chain(stopped)
+        {
+            match groups.iter_mut().find(|(known, _)| *known == why) {
+                Some((_, hosts)) => hosts.push(host.name.clone()),
+                None => groups.push((why, vec![host.name.clone()])),
+            }
+        }
+        groups
+            .into_iter()
+            .for_each(|(why, hosts)| (self.run.emit)(Event::Absent { step, hosts, why }));
+    }
+}

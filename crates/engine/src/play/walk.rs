@@ -1,0 +1,162 @@
+//! Walking the tree of blocks and roles with a set of hosts.
+//!
+//! Ansible keeps hosts in step, so its order is that of the tree: a host that has failed, or that
+//! did not take an include, just sits out the nodes in between.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use understudy_playbook::{Block, Node, Role};
+use understudy_trace::{Absence, StepKind};
+
+use super::Batch;
+use crate::host::{Flow, Host};
+use crate::run::Abortable;
+
+/// The hosts that have come this way.
+#[derive(Clone, Default)]
+pub(super) struct Walk {
+    pub(super) hosts: Vec<Arc<Host>>,
+    /// Those that have not, and why. Kept only in a run that explains.
+    pub(super) absent: Vec<(Arc<Host>, Absence)>,
+    /// A failure here goes to a `rescue`.
+    pub(super) has_rescue: bool,
+    /// A failure here still leaves an `always` or a forced handler to run.
+    pub(super) has_cleanup: bool,
+    /// Inside a handler, with the step that each host's run of it is owed to.
+    pub(super) handler: Option<usize>,
+}
+
+impl Walk {
+    pub(super) fn new(hosts: &[Arc<Host>]) -> Self {
+        Self { hosts: hosts.to_vec(), ..Self::default() }
+    }
+
+    /// Without the hosts that have already dropped out, which nothing inside may bring back.
+    pub(super) fn running(&self) -> Self {
+        self.without(|host| host.flow().absence())
+    }
+
+    pub(super) fn without(&self, absence: impl Fn(&Host) -> Option<Absence>) -> Self {
+        let mut inner = Self {
+            hosts: Vec::with_capacity(self.hosts.len()),
+            absent: self.absent.clone(),
+            ..*self
+        };
+        for host in &self.hosts {
+            match absence(host) {
+                Some(why) => inner.absent.push((host.clone(), why)),
+                None => inner.hosts.push(host.clone()),
+            }
+        }
+        inner
+    }
+
+    pub(super) fn only(&self, wanted: &[Arc<Host>], otherwise: &Absence) -> Self {
+        let wanted: FxHashSet<&str> = wanted.iter().map(|host| &*host.name).collect();
+        self.without(|host| {
+            (!wanted.contains(&*host.name))
+                .then(|| host.flow().absence().unwrap_or_else(|| otherwise.clone()))
+        })
+    }
+}
+
+impl Batch<'_> {
+    pub(super) fn nodes(&self, nodes: &[Node], walk: &Walk) -> Abortable {
+        if walk.hosts.is_empty() && !self.run.explains() {
+            return Ok(());
+        }
+        nodes.iter().try_for_each(|node| match node {
+            Node::Task(task) => {
+                let kind = match task.heritage.is_handler {
+                    true => StepKind::Handler,
+                    false if task.is_implicit => StepKind::Implicit,
+                    false => StepKind::Task,
+                };
+                self.task(task, kind, walk)
+            }
+            Node::Block(block) => self.block(block, walk),
+            Node::Role(role, body) => self.role(role, body, walk),
+        })
+    }
+
+    fn block(&self, block: &Block, outer: &Walk) -> Abortable {
+        if block.rescue.is_empty() && block.always.is_empty() {
+            return self.nodes(&block.body, outer);
+        }
+        let mut walk = outer.running();
+        let has_rescue = self.has_work(&block.rescue);
+        walk.has_cleanup |= self.has_work(&block.always);
+        self.nodes(
+            &block.body,
+            &Walk { has_rescue: has_rescue || outer.has_rescue, ..walk.clone() },
+        )?;
+
+        let rescued = walk.without(|host| match host.flow() {
+            Flow::Failing { can_be_rescued: true, .. } if has_rescue => None,
+            flow => flow.absence().or(Some(Absence::NothingToRescue)),
+        });
+        for host in &rescued.hosts {
+            let mut state = host.state.lock();
+            (state.flow, state.failed_at, state.is_out) = (Flow::Running, None, false);
+            self.hosts_changed();
+        }
+        self.nodes(&block.rescue, &rescued)?;
+
+        walk.has_cleanup = outer.has_cleanup;
+        self.despite_failures(&walk, |walk| self.nodes(&block.always, walk))
+    }
+
+    /// Lets the hosts that are failing take part, and then go on failing.
+    pub(super) fn despite_failures(
+        &self,
+        walk: &Walk,
+        run: impl FnOnce(&Walk) -> Abortable,
+    ) -> Abortable {
+        let flows = walk.hosts.iter().map(|host| (host, host.flow()));
+        let failing: Vec<_> =
+            flows.filter(|(_, flow)| matches!(flow, Flow::Failing { .. })).collect();
+        failing.iter().for_each(|(host, _)| host.set_flow(Flow::Running));
+        run(walk)?;
+        for (host, flow) in failing {
+            let was_cleared = host.state.lock().failed_at.is_none() && !walk.has_rescue;
+            if !was_cleared
+                && matches!(host.flow(), Flow::Running | Flow::Failing { can_be_rescued: true, .. })
+            {
+                host.set_flow(flow);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tags can empty a `rescue`, which then rescues nothing.
+    fn has_work(&self, nodes: &[Node]) -> bool {
+        Node::tasks(nodes).iter().any(|task| self.is_selected(task))
+    }
+
+    fn role(&self, role: &Arc<Role>, body: &[Node], outer: &Walk) -> Abortable {
+        let is_same = |other: &Arc<Role>| other.identity == role.identity;
+        let walk = outer.running().without(|host| {
+            let has_run = host
+                .state
+                .lock()
+                .roles
+                .iter()
+                .any(|(other, is_complete)| *is_complete && is_same(other));
+            (has_run && !role.allow_duplicates).then_some(Absence::RoleAlreadyRan)
+        });
+        self.nodes(body, &walk)?;
+        for host in &walk.hosts {
+            let mut state = host.state.lock();
+            if matches!(state.flow, Flow::Running | Flow::LeavingRole(_)) {
+                state.flow = Flow::Running;
+                state
+                    .roles
+                    .iter_mut()
+                    .filter(|(other, _)| is_same(other))
+                    .for_each(|(_, is_complete)| *is_complete = true);
+            }
+        }
+        Ok(())
+    }
+}
