@@ -122,6 +122,7 @@ impl Builder {
         match (text, awaits_key) {
             ("<<", Some(map)) => map.merge_keys.push(map.items.len()),
             ("=", Some(_)) => {}
+            ("", Some(_)) => return Err("invalid YAML: there is no key before this colon".into()),
             ("<<" | "=", None) => return Err(format!("YAML reserves a lone `{text}`: quote it")),
             _ => return scalar::resolve(text),
         }

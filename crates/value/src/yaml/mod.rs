@@ -7,7 +7,9 @@ mod builder;
 mod scalar;
 mod timestamp;
 
-use granit_parser::Parser;
+use std::borrow::Cow;
+
+use granit_parser::{ErrorKind, Parser, ScanError};
 use serde::de::IgnoredAny;
 
 use self::builder::Builder;
@@ -56,17 +58,46 @@ pub fn parse_documents(
     }
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let mut text = Cow::from(text);
+    let mut repairs = 0;
+    loop {
+        match build(&text, Builder::new(file, trusted, is_json)) {
+            Ok(built) => return built,
+            // Ansible's parser lets a comment follow a quote or a bracket with no space.
+            Err(error) => match glued_comment(&error, &text)
+                .filter(|_| repairs * text.len() < MAX_BYTES / 8)
+            {
+                Some(at) => text.to_mut().insert(at, ' '),
+                None => return Err(advice::explain(&error, &text, file)),
+            },
+        }
+        repairs += 1;
+    }
+}
+
+/// The outer error is the syntax's, and the inner one is a value's.
+fn build(
+    text: &str,
+    mut builder: Builder,
+) -> Result<Result<Parsed<Vec<Value>>, Problem>, ScanError> {
     let options = granit_parser::options! {
         emit_anchor_events: true,
         block_scalar_eof_without_line_feed: true,
         block_scalar_indent_at_least_one: true,
     };
-    let mut builder = Builder::new(file, trusted, is_json);
     for event in Parser::new_from_str_with_options(text, options) {
-        let (event, place) = event.map_err(|error| advice::explain(&error, text, file))?;
-        builder.take(event, place)?;
+        let (event, place) = event?;
+        if let Err(problem) = builder.take(event, place) {
+            return Ok(Err(problem));
+        }
     }
-    Ok(builder.finish())
+    Ok(Ok(builder.finish()))
+}
+
+fn glued_comment(error: &ScanError, text: &str) -> Option<usize> {
+    let at = error.marker().byte_offset()?;
+    (matches!(error.kind(), ErrorKind::CommentNotSeparated) && text.get(at..)?.starts_with('#'))
+        .then_some(at)
 }
 
 /// What `text` would be if written in YAML without quotes: `0644` is 420, and `no` is false.
