@@ -17,8 +17,9 @@ impl Clock {
         self.0 = self.0.saturating_add(duration).min(LONGEST);
     }
 
-    pub fn since(self, earlier: Self) -> Duration {
-        self.0.saturating_sub(earlier.0)
+    /// Keeps one task's files apart in time from the next one's.
+    pub(crate) fn tick(&mut self) {
+        self.advance(Duration::from_millis(1));
     }
 
     /// Seconds since the epoch.

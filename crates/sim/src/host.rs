@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use understudy_value::Map;
 
+use crate::description::Scripts;
 use crate::files::{Content, FileSystem, Node};
 use crate::packages::PackageState;
 use crate::presets::Os;
@@ -32,6 +33,8 @@ pub struct Host {
     pub facts: Arc<Map>,
     /// Scripted answers, by pattern.
     pub urls: Arc<Map>,
+    pub(crate) scripts: Arc<Scripts>,
+    pub unreachable: bool,
 }
 
 const LOGIN: &str = "ansible";

@@ -2,6 +2,7 @@
 
 use understudy_system::{Command, Errno, Error, Output, Result};
 
+use crate::description::command_line;
 use crate::files::{Access, Content};
 use crate::session::Limits;
 use crate::streams::{Stream, Streams};
@@ -45,16 +46,17 @@ impl Session {
     /// An `Error::Os` means that the program could not start.
     pub(crate) fn launch(&mut self, argv: &[String], streams: &Streams) -> Result<i32> {
         let outcome = self.nested(|session| session.forked(|session| session.exec(argv, streams)));
-        outcome.map_err(|error| match error {
-            Error::NotSimulated { what, remedy } if remedy.is_empty() => {
-                let pattern = quoted(&argv.join(" "));
-                not_simulated(
-                    what,
-                    format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}"),
-                )
+        match (outcome, &self.assumed) {
+            (Err(Error::NotSimulated { .. }), Some(assumed)) => {
+                assumed.set(true);
+                Ok(0)
             }
-            error => error,
-        })
+            (Err(Error::NotSimulated { what, remedy }), None) if remedy.is_empty() => {
+                let pattern = quoted(&command_line(argv));
+                Err(not_simulated(what, format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}")))
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     pub(crate) fn nested<T, E: From<Error>>(
@@ -79,6 +81,11 @@ impl Session {
 
     fn exec(&mut self, argv: &[String], streams: &Streams) -> Result<i32> {
         let (called, args) = argv.split_first().ok_or_else(|| Error::os(Errno::NotFound, ""))?;
+        if let Some(script) = self.host_mut().scripted_command(argv) {
+            streams.get(1).write(self, script.text("stdout").as_bytes())?;
+            streams.get(2).write(self, script.text("stderr").as_bytes())?;
+            return Ok(script.text("rc").parse().unwrap_or(0));
+        }
         let unknown = || not_simulated(format!("the program `{called}`"), "");
         let path = match self.locate(called)? {
             Some(path) => path,
@@ -102,7 +109,19 @@ impl Session {
         }
         let [name, real_name] = [called, &real].map(|path| path.rsplit('/').next().unwrap_or(path));
         let program = programs::find(real_name).or(programs::find(name)).ok_or_else(unknown)?;
-        Process::run(program, self, name, args, streams)
+        Process::new(self, called, args, streams).run(program)
+    }
+
+    /// What `which` prints.
+    pub(crate) fn which(&self, name: &str) -> Result<Option<String>> {
+        match self.locate(name)? {
+            None if self.host().has_scripted_program(name) => Ok(Some(format!("/usr/bin/{name}"))),
+            None if !self.is_known_missing(name) => {
+                let remedy = format!("files:\n  {}: {{ state: absent }}", quoted(&format!("/usr/bin/{name}")));
+                Err(not_simulated(format!("whether the host has `{name}`"), remedy))
+            }
+            found => Ok(found),
+        }
     }
 
     /// The file that a command's name stands for.

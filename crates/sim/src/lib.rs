@@ -5,6 +5,7 @@
 mod accounts;
 mod catalogue;
 mod clock;
+mod description;
 mod facts;
 pub mod files;
 mod host;
@@ -20,15 +21,22 @@ pub mod programs;
 mod services;
 mod session;
 pub mod setup;
+mod shell;
+mod simulation;
 mod streams;
 
 pub use clock::Clock;
+pub use description::Resolve;
 pub use host::Host;
 pub use options::Options;
 pub use process::Process;
 pub use session::Session;
+pub use simulation::{FileView, HostView, Project, ProjectFile, Simulation, State, flow, to_yaml};
 
 use understudy_system::Error;
+
+/// The name of the simulated controller, where every task with a local connection runs.
+pub const CONTROLLER: &str = "localhost";
 
 /// `remedy` holds keys of one host's entry in `simulation.yml`, not indented. Inside a program,
 /// leave it empty: it becomes the lines that script the command.

@@ -44,6 +44,7 @@ impl Machine for Session {
     /// It runs on a copy of the host, so it cannot change the host even by mistake.
     fn query(&self, command: &Command) -> Result<Output> {
         let mut copy = Session::new(self.host().clone(), self.identity.clone());
+        (copy.login, copy.assumed) = (self.login.clone(), self.assumed.clone());
         let output = copy.run(&self.context.applied_to(command));
         self.host.borrow_mut().clock = copy.host().clock;
         output

@@ -1,34 +1,36 @@
 //! What a simulated program is given.
 
-use understudy_system::{Error, Result};
+use understudy_system::{Error, FileKind, Machine, Metadata, Result};
+use understudy_text::path;
 
 use crate::programs::Program;
-use crate::streams::Streams;
+use crate::streams::{Streams, descriptor_named};
 use crate::{Options, Session, not_simulated};
 
 pub struct Process<'a> {
     pub session: &'a mut Session,
+    /// How its messages begin.
+    pub called: &'a str,
     /// As it was called, without its folder.
     pub name: &'a str,
     pub args: &'a [String],
+    /// 1 once a [`Process::attempt`] has failed.
+    pub status: i32,
     pub(crate) streams: &'a Streams,
     /// The first write that failed. It is reported when the program ends.
-    failure: Option<Error>,
+    pub(crate) failure: Option<Error>,
 }
 
 impl<'a> Process<'a> {
+    pub(crate) fn new(session: &'a mut Session, called: &'a str, args: &'a [String], streams: &'a Streams) -> Self {
+        Self { session, called, name: path::basename(called), args, status: 0, streams, failure: None }
+    }
+
     /// An `Error::Os` that the program does not handle is printed, and its status is 1.
-    pub(crate) fn run(
-        program: Program,
-        session: &'a mut Session,
-        name: &'a str,
-        args: &'a [String],
-        streams: &'a Streams,
-    ) -> Result<i32> {
-        let mut process = Self { session, name, args, streams, failure: None };
-        let outcome = program(&mut process);
-        match process.failure.take().map_or(outcome, Err) {
-            Err(Error::Os { errno, path }) => process.fail(1, format!("{path}: {errno}")),
+    pub(crate) fn run(mut self, program: Program) -> Result<i32> {
+        let outcome = program(&mut self);
+        match self.failure.take().map_or(outcome, Err) {
+            Err(Error::Os { errno, path }) => self.fail(1, format!("{path}: {errno}")),
             outcome => outcome,
         }
     }
@@ -47,6 +49,69 @@ impl<'a> Process<'a> {
         self.streams.get(0).read_all()
     }
 
+    /// A file, or standard input for `-`.
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>> {
+        let bytes = match descriptor_named(path).or((path == "-").then_some(0)) {
+            Some(descriptor) => self.streams.get(descriptor).read_all(),
+            None if path.starts_with("/dev/") && self.session.metadata(path, true)?.is_none() => {
+                return Err(self.unsupported(path));
+            }
+            None => self.session.read(path)?,
+        };
+        self.session.spend(bytes.len() as u64 / 256)?;
+        Ok(bytes)
+    }
+
+    pub fn read_text(&mut self, path: &str) -> Result<String> {
+        String::from_utf8(self.read(path)?).map_err(|_| self.unsupported("on what is not UTF-8"))
+    }
+
+    /// Writes in place, as a redirection does.
+    pub fn write_file(&mut self, path: &str, bytes: &[u8], append: bool) -> Result<()> {
+        self.session.spend(bytes.len() as u64 / 256)?;
+        self.session.change(|files, caller| {
+            let inode = files.open_for_writing(caller, path, append)?;
+            files.append(inode, bytes, caller.now)
+        })
+    }
+
+    pub fn existing(&self, path: &str, follow: bool) -> Result<Metadata> {
+        self.session.look(|files, caller| {
+            files.existing(caller, path, follow).map(|inode| files.node(inode).metadata(inode))
+        })
+    }
+
+    pub fn is_dir(&self, path: &str) -> Result<bool> {
+        match self.existing(path, true) {
+            Err(Error::Os { .. }) => Ok(false),
+            found => Ok(found?.kind == FileKind::Directory),
+        }
+    }
+
+    /// An option's value that counts something.
+    pub fn number(&self, text: &str) -> Result<usize> {
+        text.parse().map_err(|_| self.unsupported(&format!("with the count {text}")))
+    }
+
+    /// If the system refused, prints `name: label: cause` and lets the program go on.
+    pub fn attempt<T>(&mut self, outcome: Result<T>, label: impl FnOnce() -> String) -> Result<Option<T>> {
+        let Err(Error::Os { errno, .. }) = outcome else { return outcome.map(Some) };
+        self.status = self.fail(1, format!("{}: {errno}", label()))?;
+        Ok(None)
+    }
+
+    /// [`Process::fail`], for a mistake in the arguments.
+    pub fn usage(&mut self, status: i32, message: impl AsRef<str>) -> Result<i32> {
+        self.fail(status, message)?;
+        self.eprintln(format!("Try '{} --help' for more information.", self.called));
+        Ok(status)
+    }
+
+    /// The status of a program that needs at least one operand.
+    pub fn finish(&mut self, options: &Options) -> Result<i32> {
+        if options.operands.is_empty() { self.usage(1, "missing operand") } else { Ok(self.status) }
+    }
+
     pub fn print(&mut self, bytes: impl AsRef<[u8]>) {
         self.write(1, bytes.as_ref());
     }
@@ -62,7 +127,7 @@ impl<'a> Process<'a> {
 
     /// Prints `name: message` on standard error, and gives `status` to return.
     pub fn fail(&mut self, status: i32, message: impl AsRef<str>) -> Result<i32> {
-        self.eprintln(format!("{}: {}", self.name, message.as_ref()));
+        self.eprintln(format!("{}: {}", self.called, message.as_ref()));
         Ok(status)
     }
 

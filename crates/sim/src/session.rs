@@ -1,8 +1,9 @@
 //! A host as one user sees it.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
 
-use understudy_system::{Context, Error, Identity, Result, System};
+use understudy_system::{Context, Errno, Error, Identity, Machine, Result, System};
 
 use crate::files::{Caller, FileSystem};
 use crate::{Clock, Host, not_simulated};
@@ -16,6 +17,10 @@ pub struct Session {
     pub(crate) identity: Identity,
     pub(crate) scratch: RefCell<Option<String>>,
     pub(crate) limits: Limits,
+    /// Who connected, and so may use `sudo`.
+    pub(crate) login: String,
+    /// Present if a program that is not simulated is to pass, and set once one has.
+    pub(crate) assumed: Option<Rc<Cell<bool>>>,
     pub(crate) context: Context,
 }
 
@@ -33,6 +38,8 @@ impl Session {
     /// [`Host::identity_of`] gives the identity.
     pub fn new(host: Host, identity: Identity) -> Self {
         Self {
+            login: host.login.clone(),
+            assumed: None,
             host: host.into(),
             identity,
             scratch: None.into(),
@@ -68,6 +75,19 @@ impl Session {
     pub fn change<T>(&mut self, change: impl FnOnce(&mut FileSystem, &Caller) -> T) -> T {
         let host = self.host.get_mut();
         change(&mut host.files, &Caller::new(&self.identity, host.clock.timestamp()))
+    }
+
+    /// `mkdir -p`.
+    pub(crate) fn create_dir_all(&mut self, path: &str) -> Result<()> {
+        let above = path.match_indices('/').filter_map(|(index, _)| path.get(..index)).filter(|it| !it.is_empty());
+        for folder in above.chain([path]) {
+            match self.look(|files, caller| Ok::<_, Error>(files.find(caller, folder, true)?.map(|it| files.node(it).is_dir()))) {
+                Ok(Some(true)) => {}
+                Ok(Some(false)) if folder != path => return Err(Error::os(Errno::NotADirectory, folder)),
+                _ => self.create_dir(folder)?,
+            }
+        }
+        Ok(())
     }
 
     pub fn env(&self, name: &str) -> Option<&str> {

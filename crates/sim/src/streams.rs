@@ -52,6 +52,16 @@ impl Stream {
     }
 }
 
+/// The descriptor that a path such as `/dev/stderr` stands for.
+pub(crate) fn descriptor_named(path: &str) -> Option<i32> {
+    match path.strip_prefix("/dev/")? {
+        "stdin" => Some(0),
+        "stdout" => Some(1),
+        "stderr" => Some(2),
+        other => other.strip_prefix("fd/")?.parse().ok(),
+    }
+}
+
 /// A process's streams, by descriptor.
 #[derive(Clone, Default)]
 pub(crate) struct Streams(pub BTreeMap<i32, Stream>);

@@ -8,6 +8,11 @@ pub fn has_wildcard(pattern: &str) -> bool {
 
 /// `fnmatchcase`: `*`, `?`, `[a-z]` and `[!a-z]`. Slashes, dots and backslashes are not special.
 pub fn matches(pattern: &str, name: &str) -> bool {
+    matches_by(pattern, name, step)
+}
+
+/// For other dialects. `step` gives the rest of a pattern if its first item takes a character.
+pub fn matches_by(pattern: &str, name: &str, step: fn(&str, char) -> Option<&str>) -> bool {
     let (mut pattern, mut name) = (pattern, name);
     // Only the latest star ever needs to take more.
     let mut retry: Option<(&str, &str)> = None;

@@ -160,6 +160,7 @@ impl FileSystem {
         target.inode.map_or(Ok(()), |old| self.check_empty(old, to))?;
         self.set_name(target.parent(), &target.name, Some(inode));
         self.set_name(source.parent(), &source.name, None);
+        self.node_mut(inode).changed = caller.now;
         self.stamp(source.parent(), caller);
         self.stamp(target.parent(), caller);
         Ok(())

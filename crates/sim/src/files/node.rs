@@ -118,6 +118,15 @@ impl Node {
         self.as_directory().is_some()
     }
 
+    /// Alike but for their times, and the entries of a folder.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let same_content = match (self.as_directory(), other.as_directory()) {
+            (Some(a), Some(b)) => a.partial == b.partial,
+            _ => self.content == other.content,
+        };
+        same_content && (self.mode, self.uid, self.gid) == (other.mode, other.uid, other.gid)
+    }
+
     pub fn metadata(&self, inode: Inode) -> Metadata {
         let (kind, size, link_target) = match &self.content {
             Content::Bytes(bytes) => (FileKind::File, bytes.len() as u64, None),

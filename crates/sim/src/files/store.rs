@@ -69,6 +69,18 @@ impl FileSystem {
         str::from_utf8(self.get(path)?.bytes()?).ok()
     }
 
+    /// Every path but the root's, each folder before what it holds.
+    pub fn walk(&self) -> Vec<(String, Inode)> {
+        let (mut found, mut pending) = (Vec::new(), vec![(String::new(), Inode::ROOT)]);
+        while let Some((path, inode)) = pending.pop() {
+            let entries = self.node(inode).as_directory().into_iter().flat_map(|it| it.entries());
+            let inside: Vec<_> = entries.map(|(name, inode)| (format!("{path}/{name}"), inode)).collect();
+            pending.extend(inside.into_iter().rev());
+            found.extend((inode != Inode::ROOT).then_some((path, inode)));
+        }
+        found
+    }
+
     /// Puts a node at an absolute path, making the folders above it and replacing what is in the
     /// way. A folder put over a folder keeps its entries.
     pub fn put(&mut self, path: &str, node: Node) {

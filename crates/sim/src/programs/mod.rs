@@ -2,7 +2,21 @@
 //!
 //! A program runs only where a host has an executable file of its name (`Node::program`).
 
-mod basic;
+mod awk;
+mod bytes;
+mod changing;
+mod copying;
+pub(crate) mod escapes;
+mod find;
+mod format;
+mod grep;
+mod lines;
+mod listing;
+pub(crate) mod printing;
+pub(crate) mod regex;
+mod running;
+mod sed;
+pub(crate) mod test;
 
 use understudy_system::Result;
 
@@ -14,7 +28,7 @@ pub type Program = fn(&mut Process) -> Result<i32>;
 pub type Table = &'static [(&'static str, Program)];
 
 /// On every host, in `/usr/bin`.
-const GENERAL: &[Table] = &[basic::PROGRAMS];
+const GENERAL: &[Table] = &[awk::PROGRAMS, bytes::PROGRAMS, changing::PROGRAMS, copying::PROGRAMS, find::PROGRAMS, grep::PROGRAMS, lines::PROGRAMS, listing::PROGRAMS, printing::PROGRAMS, running::PROGRAMS, sed::PROGRAMS, crate::shell::PROGRAMS, test::PROGRAMS];
 
 /// Only where a preset or a package puts them.
 const INSTALLED: &[Table] = &[];
