@@ -11,7 +11,7 @@ use crate::Host;
 
 /// The first that fits answers.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scripts {
+pub(crate) struct Scripts {
     pub(crate) commands: Vec<Script>,
     pub(crate) modules: Vec<Script>,
 }
@@ -39,7 +39,9 @@ impl Script {
 /// What a `match` is compared with: the words, or the script that a shell is given.
 pub(crate) fn command_line(argv: &[String]) -> String {
     match argv {
-        [shell, option, script] if option == "-c" && shell.ends_with("sh") => script.trim().to_owned(),
+        [shell, option, script] if option == "-c" && shell.ends_with("sh") => {
+            script.trim().to_owned()
+        }
         _ => argv.join(" "),
     }
 }
@@ -49,8 +51,10 @@ impl Host {
     pub(crate) fn scripted_command(&mut self, argv: &[String]) -> Option<Script> {
         self.scripts.commands.first()?;
         let (line, called) = (command_line(argv), argv.first()?);
-        let short = line.strip_prefix(called).map(|rest| format!("{}{rest}", path::basename(called)));
-        let fits = |script: &Script| script.matches(&line) || short.iter().any(|it| script.matches(it));
+        let short =
+            line.strip_prefix(called).map(|rest| format!("{}{rest}", path::basename(called)));
+        let fits =
+            |script: &Script| script.matches(&line) || short.iter().any(|it| script.matches(it));
         let index = self.scripts.commands.iter().position(fits)?;
         self.answer(|scripts| &mut scripts.commands, self.scripts.commands[index].clone(), index)
     }
@@ -59,15 +63,27 @@ impl Host {
         let short = |name: &'_ str| name.rsplit('.').next().unwrap_or_default().to_owned();
         let fits = |script: &Script| {
             let is_either_short = !name.contains('.') || !script.pattern.contains('.');
-            let same_module = is_either_short && short(name) == short(&script.pattern) && script.times != Some(0);
-            let mut wanted = script.keys.get("args").and_then(Value::as_map).into_iter().flat_map(|it| it.iter());
-            (script.matches(name) || same_module) && wanted.all(|(key, value)| args.get(key) == Some(value))
+            let same_module =
+                is_either_short && short(name) == short(&script.pattern) && script.times != Some(0);
+            let mut wanted = script
+                .keys
+                .get("args")
+                .and_then(Value::as_map)
+                .into_iter()
+                .flat_map(|it| it.iter());
+            (script.matches(name) || same_module)
+                && wanted.all(|(key, value)| args.get(key) == Some(value))
         };
         let index = self.scripts.modules.iter().position(fits)?;
         self.answer(|scripts| &mut scripts.modules, self.scripts.modules[index].clone(), index)
     }
 
-    fn answer(&mut self, list: fn(&mut Scripts) -> &mut Vec<Script>, script: Script, index: usize) -> Option<Script> {
+    fn answer(
+        &mut self,
+        list: fn(&mut Scripts) -> &mut Vec<Script>,
+        script: Script,
+        index: usize,
+    ) -> Option<Script> {
         if let Some(times) = script.times {
             list(Arc::make_mut(&mut self.scripts))[index].times = Some(times - 1);
         }
@@ -79,13 +95,19 @@ impl Host {
 
     /// Whether a script stands for a program of this name.
     pub(crate) fn has_scripted_program(&self, name: &str) -> bool {
-        let programs = self.scripts.commands.iter().filter_map(|script| script.pattern.split(' ').next());
+        let programs =
+            self.scripts.commands.iter().filter_map(|script| script.pattern.split(' ').next());
         programs.map(|program| path::basename(program.trim_end_matches('*'))).any(|it| it == name)
     }
 }
 
 pub(super) fn read_commands(list: &Value, host: &Host, reader: &mut Reader) -> Vec<Script> {
-    let scripts = read(list, "a scripted command", &["match", "stdout", "stderr", "rc", "times", "files"], reader);
+    let scripts = read(
+        list,
+        "a scripted command",
+        &["match", "stdout", "stderr", "rc", "times", "files"],
+        reader,
+    );
     for (key, value) in scripts.iter().flat_map(|script| &script.keys) {
         match key.as_str() {
             Some("stdout" | "stderr") => _ = reader.text(value),

@@ -27,7 +27,8 @@ struct Search {
 
 fn grep(p: &mut Process) -> Result<i32> {
     let mut options = p.options(OPTIONS)?;
-    let mut patterns: Vec<String> = options.values("e").flat_map(|it| it.split('\n')).map(str::to_owned).collect();
+    let mut patterns: Vec<String> =
+        options.values("e").flat_map(|it| it.split('\n')).map(str::to_owned).collect();
     for path in options.values("f") {
         patterns.extend(p.read_text(path)?.lines().map(str::to_owned));
     }
@@ -37,10 +38,14 @@ fn grep(p: &mut Process) -> Result<i32> {
         }
         patterns.extend(options.operands.remove(0).split('\n').map(str::to_owned));
     }
-    let count = |name| options.value(name).or(options.value("C")).map_or(Ok(0), |count| p.number(count));
+    let count =
+        |name| options.value(name).or(options.value("C")).map_or(Ok(0), |count| p.number(count));
     let paths = options.operands.clone();
     let mut search = Search {
-        regexes: patterns.iter().map(|pattern| compile(pattern, p.name, &options)).collect::<Result<_>>()?,
+        regexes: patterns
+            .iter()
+            .map(|pattern| compile(pattern, p.name, &options))
+            .collect::<Result<_>>()?,
         shows_names: options.has("H") || (paths.len() > 1 && !options.has("h")),
         context: [count("B")?, count("A")?],
         most: options.value("m").map_or(Ok(usize::MAX), |count| p.number(count))?,
@@ -51,7 +56,11 @@ fn grep(p: &mut Process) -> Result<i32> {
     for path in if paths.is_empty() { &usual[..] } else { &paths } {
         search.visit(p, path)?;
     }
-    Ok(if p.status != 0 && !(search.has_matched && search.options.has("q")) { 2 } else { i32::from(!search.has_matched) })
+    Ok(if p.status != 0 && !(search.has_matched && search.options.has("q")) {
+        2
+    } else {
+        i32::from(!search.has_matched)
+    })
 }
 
 fn compile(pattern: &str, program: &str, options: &Options) -> Result<Regex> {
@@ -76,8 +85,12 @@ impl Search {
         let outcome = match self.options.has("r") && p.is_dir(folder)? {
             true => p.session.list(folder).and_then(|entries| {
                 self.shows_names = !self.options.has("h");
-                let mut inside = entries.iter().filter(|(_, it)| matches!(it.kind, FileKind::File | FileKind::Directory));
-                inside.try_for_each(|(name, _)| self.visit(p, &understudy_text::path::join(path, name)))
+                let mut inside = entries
+                    .iter()
+                    .filter(|(_, it)| matches!(it.kind, FileKind::File | FileKind::Directory));
+                inside.try_for_each(|(name, _)| {
+                    self.visit(p, &understudy_text::path::join(path, name))
+                })
             }),
             false if self.is_left_out(path) => Ok(()),
             false => p.read_text(path).and_then(|text| self.scan(p, &text, path)),
@@ -90,7 +103,11 @@ impl Search {
     }
 
     fn is_left_out(&self, path: &str) -> bool {
-        let fits = |option| self.options.values(option).any(|it| pattern::matches(it, understudy_text::path::basename(path)));
+        let fits = |option| {
+            self.options
+                .values(option)
+                .any(|it| pattern::matches(it, understudy_text::path::basename(path)))
+        };
         fits("exclude") || (self.options.has("include") && !fits("include"))
     }
 
@@ -100,7 +117,10 @@ impl Search {
         p.session.spend((lines.len() * self.regexes.len()) as u64 / 4)?;
         let mut chosen = Vec::new();
         for (index, line) in lines.iter().enumerate() {
-            let is_found = self.regexes.iter().try_fold(false, |found, regex| Ok::<_, Error>(found || regex.is_found(line)?))?;
+            let is_found = self
+                .regexes
+                .iter()
+                .try_fold(false, |found, regex| Ok::<_, Error>(found || regex.is_found(line)?))?;
             if is_found != self.options.has("v") && chosen.len() < self.most {
                 chosen.push(index);
             }
@@ -109,7 +129,8 @@ impl Search {
         let has = |option| self.options.has(option);
         match () {
             () if has("q") => {}
-            () if has("l") || has("L") => (chosen.is_empty() == has("L")).then(|| p.println(name)).unwrap_or(()),
+            () if has(if chosen.is_empty() { "L" } else { "l" }) => p.println(name),
+            () if has("l") || has("L") => {}
             () if has("c") && self.shows_names => p.println(format!("{name}:{}", chosen.len())),
             () if has("c") => p.println(chosen.len().to_string()),
             () => self.print(p, name, &lines, &chosen)?,
@@ -121,7 +142,8 @@ impl Search {
         let [before, after] = self.context;
         let mut next = 0;
         for index in chosen {
-            let shown = index.saturating_sub(before).max(next)..index.saturating_add(after).min(lines.len() - 1) + 1;
+            let shown = index.saturating_sub(before).max(next)
+                ..index.saturating_add(after).min(lines.len() - 1) + 1;
             if next > 0 && shown.start > next && self.context != [0, 0] {
                 p.println("--");
             }
@@ -129,7 +151,11 @@ impl Search {
             for index in shown {
                 let mark = if chosen.binary_search(&index).is_ok() { ':' } else { '-' };
                 let name = if self.shows_names { format!("{name}{mark}") } else { String::new() };
-                let number = if self.options.has("n") { format!("{}{mark}", index + 1) } else { String::new() };
+                let number = if self.options.has("n") {
+                    format!("{}{mark}", index + 1)
+                } else {
+                    String::new()
+                };
                 for part in self.parts(lines[index])? {
                     p.println(format!("{name}{number}{part}"));
                 }
@@ -144,7 +170,9 @@ impl Search {
         }
         let mut ranges = Vec::new();
         for regex in &self.regexes {
-            ranges.extend(regex.find_all(line)?.iter().map(|found| found.range()).filter(|it| !it.is_empty()));
+            ranges.extend(
+                regex.find_all(line)?.iter().map(|found| found.range()).filter(|it| !it.is_empty()),
+            );
         }
         ranges.sort_by_key(|range| (range.start, usize::MAX - range.end));
         ranges.dedup_by(|next, last| next.start < last.end);

@@ -10,16 +10,43 @@ use super::{Flow, Setting, Shell, pattern, unsupported};
 
 /// What Bash sets, and we cannot know.
 const UNKNOWN_IN_BASH: &[&str] = &[
-    "BASH_SOURCE", "BASH_VERSINFO", "BASH_VERSION", "BASHPID", "FUNCNAME", "HOSTNAME", "HOSTTYPE",
-    "LINENO", "OSTYPE", "PPID", "RANDOM", "SECONDS",
+    "BASH_SOURCE",
+    "BASH_VERSINFO",
+    "BASH_VERSION",
+    "BASHPID",
+    "FUNCNAME",
+    "HOSTNAME",
+    "HOSTTYPE",
+    "LINENO",
+    "OSTYPE",
+    "PPID",
+    "RANDOM",
+    "SECONDS",
 ];
 const PROCESS_ID: &str = "4242";
 
+type Edit<'f> = Box<dyn Fn(&str) -> String + 'f>;
+
 impl Shell<'_> {
-    pub(super) fn expand_parameter(&mut self, fields: &mut Fields, form: &Form, quoted: bool) -> Flow<()> {
+    pub(super) fn expand_parameter(
+        &mut self,
+        fields: &mut Fields,
+        form: &Form,
+        quoted: bool,
+    ) -> Flow<()> {
         let (parameter, values) = match form {
-            Form::UseDefaultValues { parameter, indirect: false, test_type, default_value: word }
-            | Form::UseAlternativeValue { parameter, indirect: false, test_type, alternative_value: word } => {
+            Form::UseDefaultValues {
+                parameter,
+                indirect: false,
+                test_type,
+                default_value: word,
+            }
+            | Form::UseAlternativeValue {
+                parameter,
+                indirect: false,
+                test_type,
+                alternative_value: word,
+            } => {
                 let values = self.values_of(parameter)?;
                 if is_missing(&values, test_type) == matches!(form, Form::UseDefaultValues { .. }) {
                     fields.push_expanded("", quoted);
@@ -28,29 +55,48 @@ impl Shell<'_> {
                 }
                 (parameter, values)
             }
-            Form::AssignDefaultValues { parameter: parameter @ Parameter::Named(name), indirect: false, test_type, default_value } => {
+            Form::AssignDefaultValues {
+                parameter: parameter @ Parameter::Named(name),
+                indirect: false,
+                test_type,
+                default_value,
+            } => {
                 if is_missing(&self.values_of(parameter)?, test_type) {
-                    let value = self.expand_whole(default_value.as_deref().unwrap_or_default())?.text;
+                    let value =
+                        self.expand_whole(default_value.as_deref().unwrap_or_default())?.text;
                     self.assign(name, value)?;
                 }
                 (parameter, self.values_of(parameter)?)
             }
-            Form::IndicateErrorIfNullOrUnset { parameter, indirect: false, test_type, error_message } => {
+            Form::IndicateErrorIfNullOrUnset {
+                parameter,
+                indirect: false,
+                test_type,
+                error_message,
+            } => {
                 let values = self.values_of(parameter)?;
                 if is_missing(&values, test_type) {
-                    let usual = self.by_dialect("parameter not set or null", "parameter null or not set");
-                    let message = self.expand_whole(error_message.as_deref().unwrap_or(usual))?.text;
+                    let usual =
+                        self.by_dialect("parameter not set or null", "parameter null or not set");
+                    let message =
+                        self.expand_whole(error_message.as_deref().unwrap_or(usual))?.text;
                     return self.abort(&format!("{}: {message}", name_of(parameter)));
                 }
                 (parameter, values)
             }
             Form::ParameterLength { parameter, indirect: false } => {
                 let values = self.required(parameter)?;
-                let length = if is_list(parameter).is_some() { values.len() } else { values.concat().chars().count() };
+                let length = if is_list(parameter).is_some() {
+                    values.len()
+                } else {
+                    values.concat().chars().count()
+                };
                 fields.push_expanded(&length.to_string(), quoted);
                 return Ok(());
             }
-            Form::Parameter { parameter, indirect: false } => (parameter, self.required(parameter)?),
+            Form::Parameter { parameter, indirect: false } => {
+                (parameter, self.required(parameter)?)
+            }
             Form::Parameter { parameter, indirect: true } => {
                 let name = self.required(parameter)?.concat();
                 (parameter, self.required(&Parameter::Named(name))?)
@@ -62,7 +108,13 @@ impl Shell<'_> {
         Ok(())
     }
 
-    fn push_values(&self, fields: &mut Fields, parameter: &Parameter, values: &[String], quoted: bool) {
+    fn push_values(
+        &self,
+        fields: &mut Fields,
+        parameter: &Parameter,
+        values: &[String],
+        quoted: bool,
+    ) {
         match is_list(parameter) {
             Some(joined) if fields.splits() && !(joined && quoted) => {
                 for (index, value) in values.iter().enumerate() {
@@ -82,7 +134,7 @@ impl Shell<'_> {
 
     /// The forms that change each value.
     fn edited<'f>(&mut self, form: &'f Form) -> Flow<(&'f Parameter, Vec<String>)> {
-        let (parameter, edit): (_, Box<dyn Fn(&str) -> String>) = match form {
+        let (parameter, edit): (_, Edit) = match form {
             Form::RemoveSmallestPrefixPattern { parameter, indirect: false, pattern }
             | Form::RemoveLargestPrefixPattern { parameter, indirect: false, pattern }
             | Form::RemoveSmallestSuffixPattern { parameter, indirect: false, pattern }
@@ -90,14 +142,23 @@ impl Shell<'_> {
                 let pattern = self.expand_whole(pattern.as_deref().unwrap_or_default())?.pattern;
                 (parameter, Box::new(move |value| trim(form, &pattern, value).to_owned()))
             }
-            Form::ReplaceSubstring { parameter, indirect: false, pattern, replacement, match_kind } => {
+            Form::ReplaceSubstring {
+                parameter,
+                indirect: false,
+                pattern,
+                replacement,
+                match_kind,
+            } => {
                 let pattern = self.expand_whole(pattern)?.pattern;
                 let new = self.expand_whole(replacement.as_deref().unwrap_or_default())?.text;
                 (parameter, Box::new(move |value| replace(value, &pattern, &new, match_kind)))
             }
-            Form::Substring { parameter, indirect: false, offset, length } if is_list(parameter).is_none() => {
+            Form::Substring { parameter, indirect: false, offset, length }
+                if is_list(parameter).is_none() =>
+            {
                 let offset = self.calculate(&offset.value)?;
-                let length = length.as_ref().map(|length| self.calculate(&length.value)).transpose()?;
+                let length =
+                    length.as_ref().map(|length| self.calculate(&length.value)).transpose()?;
                 (parameter, Box::new(move |value| substring(value, offset, length)))
             }
             Form::UppercasePattern { parameter, indirect: false, pattern: None } => {
@@ -128,16 +189,22 @@ impl Shell<'_> {
     fn values_of(&mut self, parameter: &Parameter) -> Flow<Vec<String>> {
         let state = &self.state;
         let value = match parameter {
-            Parameter::Positional(0) | Parameter::Special(SpecialParameter::ShellName) => Some(state.name.clone()),
+            Parameter::Positional(0) | Parameter::Special(SpecialParameter::ShellName) => {
+                Some(state.name.clone())
+            }
             Parameter::Positional(number) => state.arguments.get(*number as usize - 1).cloned(),
             Parameter::Special(SpecialParameter::AllPositionalParameters { .. }) => {
                 return Ok(state.arguments.clone());
             }
-            Parameter::Special(SpecialParameter::PositionalParameterCount) => Some(state.arguments.len().to_string()),
+            Parameter::Special(SpecialParameter::PositionalParameterCount) => {
+                Some(state.arguments.len().to_string())
+            }
             Parameter::Special(SpecialParameter::LastExitStatus) => Some(state.status.to_string()),
             Parameter::Special(SpecialParameter::ProcessId) => Some(PROCESS_ID.to_owned()),
             Parameter::Named(name) | Parameter::NamedWithIndex { name, .. }
-                if state.is_bash && UNKNOWN_IN_BASH.contains(&name.as_str()) && self.variable(name).is_none() =>
+                if state.is_bash
+                    && UNKNOWN_IN_BASH.contains(&name.as_str())
+                    && self.variable(name).is_none() =>
             {
                 return unsupported(&format!("`${name}`"));
             }
@@ -164,7 +231,8 @@ fn is_list(parameter: &Parameter) -> Option<bool> {
 }
 
 fn is_missing(values: &[String], test: &ParameterTestType) -> bool {
-    values.is_empty() || (matches!(test, ParameterTestType::UnsetOrNull) && values.concat().is_empty())
+    values.is_empty()
+        || (matches!(test, ParameterTestType::UnsetOrNull) && values.concat().is_empty())
 }
 
 fn name_of(parameter: &Parameter) -> String {
@@ -198,7 +266,11 @@ fn replace(value: &str, pattern: &str, new: &str, kind: &SubstringMatchKind) -> 
     let mut rest = value;
     loop {
         let found = cuts(rest).rev().find(|(start, end)| {
-            let fits = if matches!(kind, Suffix) { end.is_empty() } else { matches!(kind, Prefix) || !start.is_empty() };
+            let fits = if matches!(kind, Suffix) {
+                end.is_empty()
+            } else {
+                matches!(kind, Prefix) || !start.is_empty()
+            };
             fits && pattern::matches(pattern, start)
         });
         let mut characters = rest.chars();
@@ -220,6 +292,7 @@ fn replace(value: &str, pattern: &str, new: &str, kind: &SubstringMatchKind) -> 
 fn substring(value: &str, offset: i64, length: Option<i64>) -> String {
     let total = value.chars().count();
     let start = from_either_end(offset, total).unwrap_or(total);
-    let count = length.map_or(Some(total), |length| from_either_end(length, total.saturating_sub(start)));
+    let count =
+        length.map_or(Some(total), |length| from_either_end(length, total.saturating_sub(start)));
     value.chars().skip(start).take(count.unwrap_or(0)).collect()
 }

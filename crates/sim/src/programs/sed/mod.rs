@@ -28,7 +28,13 @@ enum Address {
 enum Action {
     /// `{`, with the index of the command after its `}`.
     Block(usize),
-    Substitute { regex: Regex, replacement: String, from: usize, every: bool, prints: bool },
+    Substitute {
+        regex: Regex,
+        replacement: String,
+        from: usize,
+        every: bool,
+        prints: bool,
+    },
     Translate(Vec<(char, char)>),
     /// A command's letter, and the text or label that follows it.
     Plain(char, String),
@@ -41,7 +47,9 @@ enum End {
     Deleted,
     /// `D`: again, with what is left.
     Restarted,
-    Quit { prints: bool },
+    Quit {
+        prints: bool,
+    },
 }
 
 struct Editor<'a> {
@@ -59,7 +67,8 @@ struct Editor<'a> {
 }
 
 fn sed(p: &mut Process) -> Result<i32> {
-    let mut options = p.options("n|quiet|silent e|expression= f|file= E|r|regexp-extended i|in-place=?")?;
+    let mut options =
+        p.options("n|quiet|silent e|expression= f|file= E|r|regexp-extended i|in-place=?")?;
     let mut scripts: Vec<_> = options.values("e").map(str::to_owned).collect();
     for path in options.values("f") {
         scripts.push(p.read_text(path)?);
@@ -94,7 +103,8 @@ fn replace(p: &mut Process, path: &str, suffix: &str, text: &str) -> Result<Opti
     let old = p.existing(path, true)?;
     let is_root = p.session.identity.uid == 0;
     let (uid, gid) = (is_root.then_some(old.uid), is_root.then_some(old.gid));
-    let kept = if suffix.is_empty() { Ok(()) } else { p.session.rename(path, &format!("{path}{suffix}")) };
+    let kept =
+        if suffix.is_empty() { Ok(()) } else { p.session.rename(path, &format!("{path}{suffix}")) };
     let attributes = Attributes { mode: Some(old.mode), uid, gid, ..Attributes::default() };
     let written = kept.and_then(|()| p.session.write(path, &mut text.as_bytes(), &attributes));
     let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
@@ -102,7 +112,8 @@ fn replace(p: &mut Process, path: &str, suffix: &str, text: &str) -> Result<Opti
 }
 
 fn edit(p: &mut Process, commands: &[Command], is_quiet: bool, text: &str) -> Result<String> {
-    let opens_at_zero = |command: &Command| matches!(command.first, Some(Address::Line(0))).then_some(0);
+    let opens_at_zero =
+        |command: &Command| matches!(command.first, Some(Address::Line(0))).then_some(0);
     let mut editor = Editor {
         commands,
         is_quiet,
@@ -135,7 +146,11 @@ fn edit(p: &mut Process, commands: &[Command], is_quiet: bool, text: &str) -> Re
 impl Editor<'_> {
     fn read_line(&mut self, appends: bool) -> bool {
         let Some(line) = self.lines.next() else { return false };
-        if appends { self.space.push('\n') } else { self.space.clear() }
+        if appends {
+            self.space.push('\n')
+        } else {
+            self.space.clear()
+        }
         self.space.push_str(line);
         self.number += 1;
         self.has_substituted = false;
@@ -151,16 +166,19 @@ impl Editor<'_> {
             match &command.action {
                 Action::Block(end) if !applies => index = *end,
                 Action::Substitute { regex, replacement, from, every, prints } if applies => {
-                    if self.substitute(p, regex, replacement, *from, *every)? && *prints {
+                    let has_changed = self.substitute(p, regex, replacement, *from, *every)?;
+                    if has_changed && *prints {
                         self.output.extend([&self.space, "\n"]);
                     }
                 }
                 Action::Translate(pairs) if applies => {
-                    let swap = |c| pairs.iter().find(|(from, _)| *from == c).map_or(c, |(_, to)| *to);
+                    let swap =
+                        |c| pairs.iter().find(|(from, _)| *from == c).map_or(c, |(_, to)| *to);
                     self.space = self.space.chars().map(swap).collect();
                 }
                 Action::Plain(letter @ ('b' | 't'), label) if applies => {
-                    if *letter == 'b' || std::mem::take(&mut self.has_substituted) {
+                    let jumps = *letter == 'b' || std::mem::take(&mut self.has_substituted);
+                    if jumps {
                         index = parse::label(self.commands, label).unwrap_or(usize::MAX);
                     }
                 }
@@ -189,7 +207,9 @@ impl Editor<'_> {
             }
             'd' => return Some(End::Deleted),
             'D' => {
-                let Some((_, rest)) = self.space.split_once('\n') else { return Some(End::Deleted) };
+                let Some((_, rest)) = self.space.split_once('\n') else {
+                    return Some(End::Deleted);
+                };
                 self.space = rest.to_owned();
                 return Some(End::Restarted);
             }
@@ -240,7 +260,14 @@ impl Editor<'_> {
         }
     }
 
-    fn substitute(&mut self, p: &mut Process, regex: &Regex, replacement: &str, from: usize, every: bool) -> Result<bool> {
+    fn substitute(
+        &mut self,
+        p: &mut Process,
+        regex: &Regex,
+        replacement: &str,
+        from: usize,
+        every: bool,
+    ) -> Result<bool> {
         let found = regex.find_all(&self.space)?;
         let (mut result, mut done) = (String::new(), 0);
         for groups in found.iter().skip(from - 1).take(if every { usize::MAX } else { 1 }) {
@@ -265,7 +292,9 @@ fn fill(replacement: &str, groups: &[&str], result: &mut String) {
         let escaped = (character == '\\').then(|| characters.next()).flatten();
         let text = match (character, escaped) {
             ('&', _) => groups[0].to_owned(),
-            (_, Some(digit @ '0'..='9')) => groups.get(digit as usize - '0' as usize).copied().unwrap_or_default().to_owned(),
+            (_, Some(digit @ '0'..='9')) => {
+                groups.get(digit as usize - '0' as usize).copied().unwrap_or_default().to_owned()
+            }
             (_, Some('n')) => "\n".to_owned(),
             (_, Some('t')) => "\t".to_owned(),
             (_, Some('r')) => "\r".to_owned(),

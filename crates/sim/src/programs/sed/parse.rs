@@ -28,14 +28,14 @@ pub(super) fn script(text: &str, syntax: Syntax) -> Option<Vec<Command>> {
             commands.push(command);
         }
     }
-    let is_lost = |command: &Command| {
-        matches!(&command.action, Action::Plain('b' | 't', name) if !name.is_empty() && label(&commands, name).is_none())
-    };
+    let is_lost = |command: &Command| matches!(&command.action, Action::Plain('b' | 't', name) if !name.is_empty() && label(&commands, name).is_none());
     (blocks.is_empty() && !commands.iter().any(is_lost)).then_some(commands)
 }
 
 pub(super) fn label(commands: &[Command], name: &str) -> Option<usize> {
-    commands.iter().position(|command| matches!(&command.action, Action::Plain(':', label) if label == name))
+    commands
+        .iter()
+        .position(|command| matches!(&command.action, Action::Plain(':', label) if label == name))
 }
 
 impl<'a> Parser<'a> {
@@ -50,16 +50,25 @@ impl<'a> Parser<'a> {
             's' => self.substitution()?,
             'y' => {
                 let delimiter = self.next()?;
-                let [from, to] = [self.until(delimiter, false)?, self.until(delimiter, false)?].map(|it| decode_text(&it));
-                (from.chars().count() == to.chars().count()).then(|| Action::Translate(from.chars().zip(to.chars()).collect()))?
+                let [from, to] = [self.until(delimiter, false)?, self.until(delimiter, false)?]
+                    .map(|it| decode_text(&it));
+                (from.chars().count() == to.chars().count())
+                    .then(|| Action::Translate(from.chars().zip(to.chars()).collect()))?
             }
             letter @ ('a' | 'i' | 'c') => Action::Plain(letter, self.text()),
-            letter @ (':' | 'b' | 't') => Action::Plain(letter, self.take_while(|c| !";\n}".contains(c)).trim().into()),
+            letter @ (':' | 'b' | 't') => {
+                Action::Plain(letter, self.take_while(|c| !";\n}".contains(c)).trim().into())
+            }
             letter if "pP=dDqQnNhHgGx".contains(letter) => Action::Plain(letter, String::new()),
             _ => return None,
         };
         self.skip_blanks();
-        (self.rest.is_empty() || self.rest.starts_with([';', '\n', '}', '#'])).then_some(Command { first, last, negated, action })
+        (self.rest.is_empty() || self.rest.starts_with([';', '\n', '}', '#'])).then_some(Command {
+            first,
+            last,
+            negated,
+            action,
+        })
     }
 
     fn address(&mut self) -> Option<Option<Address>> {
@@ -85,7 +94,11 @@ impl<'a> Parser<'a> {
         Some(Action::Substitute {
             regex: self.regex(&pattern, flags.contains(['i', 'I']))?,
             replacement,
-            from: if digits.is_empty() { 1 } else { digits.parse().ok().filter(|from| *from > 0)? },
+            from: if digits.is_empty() {
+                1
+            } else {
+                digits.parse().ok().filter(|from| *from > 0)?
+            },
             every: flags.contains('g'),
             prints: flags.contains('p'),
         })
@@ -148,7 +161,8 @@ impl<'a> Parser<'a> {
 
     fn take_while(&mut self, fits: impl Fn(char) -> bool) -> &'a str {
         let taken;
-        (taken, self.rest) = self.rest.split_at(self.rest.find(|c| !fits(c)).unwrap_or(self.rest.len()));
+        (taken, self.rest) =
+            self.rest.split_at(self.rest.find(|c| !fits(c)).unwrap_or(self.rest.len()));
         taken
     }
 
