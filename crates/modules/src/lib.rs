@@ -9,6 +9,8 @@ mod files;
 mod framework;
 mod programs;
 mod registry;
+mod settings;
+mod sources;
 
 pub use call::{
     Attachment, Become, Content, Destination, Reply, Request, Target, Transfer, Transport, Verdict,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::{Module, engine, files, programs};
+use crate::{Module, engine, files, programs, settings, sources};
 
-static FAMILIES: &[&[&Module]] = &[engine::MODULES, files::MODULES, programs::MODULES];
+static FAMILIES: &[&[&Module]] = &[engine::MODULES, files::MODULES, programs::MODULES, settings::MODULES, sources::MODULES];
 
 /// Short names that ansible-core 2.21.3 has or redirects to a collection, one a line.
 const KNOWN_NAMES: &str = include_str!("known_names.txt");

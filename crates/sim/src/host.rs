@@ -33,6 +33,8 @@ pub struct Host {
     pub facts: Arc<Map>,
     /// Scripted answers, by pattern.
     pub urls: Arc<Map>,
+    /// Scripted git repositories, by pattern.
+    pub repos: Arc<Map>,
     pub(crate) scripts: Arc<Scripts>,
     pub unreachable: bool,
 }

@@ -1,4 +1,4 @@
-//! The keys of `simulation.yml` that set a host's facts, packages, services, users and URLs.
+//! The keys of `simulation.yml` that set a host's facts, packages, services, users, URLs and repositories.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::catalogue::{Offer, texts};
 use crate::services::full_name;
 
 /// In the order to apply them: packages bring users and services.
-pub const KEYS: &[&str] = &["facts", "packages", "users", "services", "urls"];
+pub const KEYS: &[&str] = &["facts", "packages", "users", "services", "urls", "repos"];
 
 type Outcome<T = ()> = Result<T, Problem>;
 
@@ -35,6 +35,7 @@ pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Probl
             ("packages", Some(name)) => package(host, name, &settings),
             ("users", Some(name)) => user(host, name, &settings.at(written.span)),
             ("services", Some(name)) => service(host, name, &settings.at(written.span)),
+            ("repos", Some(name)) => repo(host, name, settings),
             (_, Some(name)) => url(host, name, settings),
         };
         problems.extend(outcome.err());
@@ -160,6 +161,18 @@ fn url(host: &mut Host, pattern: &str, settings: Value) -> Outcome {
     Ok(())
 }
 
+fn repo(host: &mut Host, pattern: &str, versions: Value) -> Outcome {
+    let files = versions.as_map().into_iter().flat_map(|versions| versions.values());
+    if let Some(stray) = files.chain([&versions]).find(|it| it.as_map().is_none() && !it.is_null())
+    {
+        let message =
+            "a repository maps each branch, tag or commit to its files, and each file to its text";
+        return Err(Problem::new(stray.span, message));
+    }
+    Arc::make_mut(&mut host.repos).set(pattern, versions);
+    Ok(())
+}
+
 fn is_absent(settings: &Value) -> bool {
     settings.as_str() == Some("absent") || settings.as_bool() == Some(false)
 }
@@ -206,6 +219,7 @@ pub fn describe(host: &Host) -> Map {
         "users" => users(host),
         "services" => services(host),
         "urls" => (*host.urls).clone(),
+        "repos" => (*host.repos).clone(),
     }
 }
 

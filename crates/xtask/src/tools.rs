@@ -11,6 +11,8 @@ use crate::shell::{Run, command, find_program, path_with, program, root};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 pub(crate) const REFERENCE: &str = "ansible-core==2.21.3";
+/// The community package that goes with it.
+const COMMUNITY: &str = "ansible==14.5.0";
 const RUFF: &str = "ruff==0.17.8";
 const TRUNK_VERSION: &str = "0.21.14";
 /// A release for which conda-forge has the wasm target.
@@ -86,6 +88,18 @@ pub(crate) fn reference() -> Result<PathBuf> {
         }
         pip_install(folder, &[REFERENCE, "jmespath", "netaddr", "passlib"])
     })
+}
+
+/// The folder of the collections that some of our modules come from.
+pub(crate) fn collections() -> Result<PathBuf> {
+    let folder = cache()?.join("collections");
+    if !folder.join("ansible_collections/community/general").exists() {
+        eprintln!("Installing {COMMUNITY} into {}. This happens once.", folder.display());
+        let mut pip = program(reference()?.join("python"));
+        pip.args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", COMMUNITY]);
+        pip.arg("--target").arg(&folder).run()?;
+    }
+    Ok(folder)
 }
 
 pub(crate) fn ruff() -> Result<PathBuf> {

@@ -1,6 +1,5 @@
 //! SELinux labels and `chattr` flags, set through the host's own programs.
 
-use understudy_system::Command;
 
 use super::Change;
 use crate::framework::*;
@@ -69,16 +68,12 @@ fn set_flags(host: &mut Host, path: &str, flags: &str, change: &mut Change) -> O
 }
 
 fn ask(host: &Host, argv: &[&str]) -> Outcome<String> {
-    let command = Command::tool(host.system().identity(), argv.iter().copied());
-    Ok(host.system().query(&command)?.out().trim().to_owned())
+    Ok(host.ask(&host.tool(argv.iter().copied()))?.out().trim().to_owned())
 }
 
 fn tell(host: &mut Host, argv: &[&str]) -> Outcome<()> {
-    let command = Command::tool(host.system().identity(), argv.iter().copied());
-    match host.apply(|system| system.run(&command))? {
-        Some(output) if output.rc != 0 => {
-            Err(Failure::new(format!("{} failed", argv[0])).with("details", output.err()))
-        }
-        _ => Ok(()),
+    match host.tell(&host.tool(argv.iter().copied()))? {
+        output if output.rc == 0 => Ok(()),
+        output => Err(Failure::new(format!("{} failed", argv[0])).with("details", output.err())),
     }
 }

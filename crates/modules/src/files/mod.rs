@@ -1,5 +1,6 @@
 //! Modules that look at files and change them, and the one way in which they all do it.
 
+mod ini_file;
 mod assemble;
 mod blockinfile;
 mod copy;
@@ -32,12 +33,12 @@ use crate::Module;
 
 pub(crate) use attributes::{ATTRIBUTES, Change, Wanted};
 pub(crate) use attach::Packer;
-pub(crate) use tempfile::unused_path;
+pub(crate) use tempfile::{noise, unused_path};
 pub(crate) use codec::Encoding;
 pub(crate) use describe::describe_path;
 pub(crate) use mode::Mode;
-pub(crate) use paths::{any_matches, make_dirs, through_link};
+pub(crate) use paths::{any_matches, make_dirs, real_path, through_link};
 pub(crate) use source::{Algorithm, Source};
-pub(crate) use write::{SAFEGUARDS, Writer, content_diff};
+pub(crate) use write::{SAFEGUARDS, Writer, Written, content_diff};
 
-pub(crate) static MODULES: &[&Module] = &[&assemble::MODULE, &blockinfile::MODULE, &copy::MODULE, &fetch::MODULE, &file::MODULE, &find::MODULE, &lineinfile::MODULE, &replace::MODULE, &slurp::MODULE, &stat::MODULE, &tempfile::MODULE, &template::MODULE];
+pub(crate) static MODULES: &[&Module] = &[&assemble::MODULE, &blockinfile::MODULE, &copy::MODULE, &fetch::MODULE, &file::MODULE, &find::MODULE, &ini_file::MODULE, &lineinfile::MODULE, &replace::MODULE, &slurp::MODULE, &stat::MODULE, &tempfile::MODULE, &template::MODULE];

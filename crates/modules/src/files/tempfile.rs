@@ -34,15 +34,18 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     Ok(map! { "path" => path })
 }
 
-/// A path that is not taken, made from 40 hex digits. They are hard to guess on a real host,
-/// whose scratch folder has a random name, and the same every time on a simulated one.
+/// A path that is not taken, made from 40 hex digits.
 pub(crate) fn unused_path(host: &Host, make: impl Fn(&str) -> String) -> Result<String> {
-    let mut hash = format!("{}{}", host.system().scratch_dir()?, host.system().now());
-    loop {
+    let mut hash = noise(host)?;
+    while host.entry(&make(&hash))?.is_some() {
         hash = Algorithm::SHA1.of_bytes(hash.as_bytes());
-        let path = make(&hash);
-        if host.entry(&path)?.is_none() {
-            return Ok(path);
-        }
     }
+    Ok(make(&hash))
+}
+
+/// 40 hex digits. They are hard to guess on a real host, whose scratch folder has a random name,
+/// and the same in every run on a simulated one.
+pub(crate) fn noise(host: &Host) -> Result<String> {
+    let seed = format!("{}{}", host.system().scratch_dir()?, host.system().now());
+    Ok(Algorithm::SHA1.of_bytes(seed.as_bytes()))
 }

@@ -6,6 +6,7 @@ mod declaration;
 mod execute;
 mod failure;
 mod host;
+mod tools;
 mod transfer;
 mod validate;
 

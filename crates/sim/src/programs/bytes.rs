@@ -65,19 +65,25 @@ fn tee(p: &mut Process) -> Result<i32> {
 
 fn head_or_tail(p: &mut Process) -> Result<i32> {
     let mut args = p.args.to_vec();
-    if let Some(first) = args.first_mut().filter(|first| first.parse::<i32>().is_ok_and(|count| count < 0)) {
+    if let Some(first) =
+        args.first_mut().filter(|first| first.parse::<i32>().is_ok_and(|count| count < 0))
+    {
         first.insert(1, 'n');
     }
-    let options = Options::parse("n|lines= c|bytes= q|quiet", &args).map_err(|it| p.unsupported(&it))?;
+    let options =
+        Options::parse("n|lines= c|bytes= q|quiet", &args).map_err(|it| p.unsupported(&it))?;
     let written = options.value("c").or(options.value("n")).unwrap_or("10");
     let count = p.number(written.trim_start_matches(['+', '-']))?;
     for (index, path) in options.inputs().into_iter().enumerate() {
         let bytes = p.read(path);
-        let Some(bytes) = p.attempt(bytes, || format!("cannot open '{path}' for reading"))? else { continue };
+        let Some(bytes) = p.attempt(bytes, || format!("cannot open '{path}' for reading"))? else {
+            continue;
+        };
         if options.operands.len() > 1 && !options.has("q") {
             p.println(format!("{}==> {path} <==", if index > 0 { "\n" } else { "" }));
         }
-        let units: Vec<_> = if options.has("c") { bytes.chunks(1).collect() } else { lines(&bytes).collect() };
+        let units: Vec<_> =
+            if options.has("c") { bytes.chunks(1).collect() } else { lines(&bytes).collect() };
         let (start, from_end) = (count.min(units.len()), units.len().saturating_sub(count));
         let kept = match (p.name, written.chars().next()) {
             ("head", Some('-')) => &units[..from_end],
@@ -100,7 +106,12 @@ fn wc(p: &mut Process) -> Result<i32> {
         let bytes = p.read(path);
         let Some(bytes) = p.attempt(bytes, || path.to_owned())? else { continue };
         let text = String::from_utf8_lossy(&bytes);
-        let counts = [text.matches('\n').count(), text.split_whitespace().count(), text.chars().count(), bytes.len()];
+        let counts = [
+            text.matches('\n').count(),
+            text.split_whitespace().count(),
+            text.chars().count(),
+            bytes.len(),
+        ];
         totals = std::array::from_fn(|index| totals[index] + counts[index]);
         rows.push((counts, options.operands.first().map(|_| path)));
     }
@@ -113,7 +124,11 @@ fn wc(p: &mut Process) -> Result<i32> {
         () => totals[3].to_string().len(),
     };
     for (counts, name) in rows {
-        let cells = counts.iter().zip(shown).filter(|(_, shown)| *shown).map(|(count, _)| format!("{count:width$}"));
+        let cells = counts
+            .iter()
+            .zip(shown)
+            .filter(|(_, shown)| *shown)
+            .map(|(count, _)| format!("{count:width$}"));
         p.println(Vec::from_iter(cells.chain(name.map(str::to_owned))).join(" "));
     }
     Ok(p.status)
@@ -136,7 +151,8 @@ fn tr(p: &mut Process) -> Result<i32> {
         let new = to.map_or(Some(byte), |to| to.get(index).or(to.last()));
         table[usize::from(*byte)] = new.copied().filter(|_| !deletes);
     }
-    let mut bytes: Vec<_> = p.read_stdin().into_iter().filter_map(|byte| table[usize::from(byte)]).collect();
+    let mut bytes: Vec<_> =
+        p.read_stdin().into_iter().filter_map(|byte| table[usize::from(byte)]).collect();
     bytes.dedup_by(|next, last| squeezes && next == last && to.unwrap_or(&from).contains(next));
     p.print(bytes);
     Ok(0)
@@ -149,8 +165,13 @@ fn byte_set(written: &str) -> Option<Vec<u8>> {
         rest = match rest {
             [] => return Some(set),
             [b'[', b':', after @ ..] => {
-                let (name, after) = after.split_at(after.windows(2).position(|pair| pair == b":]")?);
-                set.extend(('\0'..='\x7f').filter(class_named(str::from_utf8(name).ok()?)?).map(|c| c as u8));
+                let (name, after) =
+                    after.split_at(after.windows(2).position(|pair| pair == b":]")?);
+                set.extend(
+                    ('\0'..='\x7f')
+                        .filter(class_named(str::from_utf8(name).ok()?)?)
+                        .map(|c| c as u8),
+                );
                 &after[2..]
             }
             [b'[', _, b'*', ..] | [b'[', b'=', ..] => return None,
@@ -173,7 +194,9 @@ fn byte_set(written: &str) -> Option<Vec<u8>> {
 fn sum<D: Digest>(p: &mut Process) -> Result<i32> {
     for path in p.options("")?.inputs() {
         let digest = match p.name {
-            "sha1sum" if path != "-" && descriptor_named(path).is_none() => p.session.checksum(path),
+            "sha1sum" if path != "-" && descriptor_named(path).is_none() => {
+                p.session.checksum(path)
+            }
             _ => p.read(path).map(|bytes| hex::encode(D::digest(bytes))),
         };
         if let Some(digest) = p.attempt(digest, || path.to_owned())? {
@@ -203,14 +226,18 @@ fn base64(p: &mut Process) -> Result<i32> {
 /// `cmp` and `diff` can say whether two files differ, but not how.
 fn compare(p: &mut Process) -> Result<i32> {
     let options = p.options(if p.name == "cmp" { "q|s|silent|quiet" } else { "q|brief u" })?;
-    let [left, right] = &options.operands[..] else { return Err(p.unsupported("without two files")) };
+    let [left, right] = &options.operands[..] else {
+        return Err(p.unsupported("without two files"));
+    };
     let mut contents = Vec::new();
     for path in [left, right] {
         if p.is_dir(path)? {
             return Err(p.unsupported("of folders"));
         }
         match p.read(path) {
-            Err(understudy_system::Error::Os { .. }) if p.name == "cmp" && options.has("q") => return Ok(2),
+            Err(understudy_system::Error::Os { .. }) if p.name == "cmp" && options.has("q") => {
+                return Ok(2);
+            }
             bytes => contents.extend(p.attempt(bytes, || path.clone())?),
         }
     }

@@ -21,13 +21,18 @@ fn each_pair(
         (_, []) => return p.usage(1, "missing file operand"),
         (Some(folder), sources) => (sources, folder),
         (None, sources @ [_]) if p.name == "ln" => (sources, "."),
-        (None, [only]) => return p.usage(1, format!("missing destination file operand after '{only}'")),
+        (None, [only]) => {
+            return p.usage(1, format!("missing destination file operand after '{only}'"));
+        }
         (None, [sources @ .., target]) => (sources, target.as_str()),
     };
     let found = p.existing(target, !options.has("no-dereference"));
-    let is_into = !options.has("T") && found.as_ref().is_ok_and(|it| it.kind == FileKind::Directory);
+    let is_into =
+        !options.has("T") && found.as_ref().is_ok_and(|it| it.kind == FileKind::Directory);
     if !is_into && (sources.len() > 1 || options.has("t")) {
-        p.attempt(found.and::<()>(Err(Error::os(Errno::NotADirectory, target))), || format!("target '{target}'"))?;
+        p.attempt(found.and::<()>(Err(Error::os(Errno::NotADirectory, target))), || {
+            format!("target '{target}'")
+        })?;
         return Ok(1);
     }
     for source in sources {
@@ -43,12 +48,21 @@ fn complain(p: &mut Process, message: String) -> Result<()> {
 }
 
 /// What is at both ends, unless there is nothing to do or it cannot be done.
-fn ends(p: &mut Process, options: &Options, from: &str, to: &str, follow: bool) -> Result<Option<(Metadata, Option<Metadata>)>> {
+fn ends(
+    p: &mut Process,
+    options: &Options,
+    from: &str,
+    to: &str,
+    follow: bool,
+) -> Result<Option<(Metadata, Option<Metadata>)>> {
     let source = p.existing(from, follow);
-    let Some(source) = p.attempt(source, || format!("cannot stat '{from}'"))? else { return Ok(None) };
+    let Some(source) = p.attempt(source, || format!("cannot stat '{from}'"))? else {
+        return Ok(None);
+    };
     let is_dir = source.kind == FileKind::Directory;
     if is_dir && p.name == "cp" && !options.has("r") && !options.has("a") {
-        return complain(p, format!("-r not specified; omitting directory '{from}'")).map(|()| None);
+        return complain(p, format!("-r not specified; omitting directory '{from}'"))
+            .map(|()| None);
     }
     let target = match p.existing(to, p.name == "cp" && source.kind != FileKind::Link) {
         Err(error) if error.is(Errno::NotFound) => return Ok(Some((source, None))),
@@ -68,7 +82,8 @@ fn ends(p: &mut Process, options: &Options, from: &str, to: &str, follow: bool) 
 }
 
 fn mv(p: &mut Process) -> Result<i32> {
-    let options = p.options("f|force n|no-clobber u|update t|target-directory= T|no-target-directory")?;
+    let options =
+        p.options("f|force n|no-clobber u|update t|target-directory= T|no-target-directory")?;
     each_pair(p, &options, |p, options, from, to| {
         if ends(p, options, from, to, false)?.is_none() {
             return Ok(());
@@ -98,19 +113,29 @@ fn copy(p: &mut Process, options: &Options, from: &str, to: &str) -> Result<()> 
         FileKind::Directory => copy_folder(p, options, (from, &source), to, target.is_some())?,
         FileKind::Link => {
             let cleared = target.map_or(Ok(()), |_| p.session.remove(to));
-            let linked = cleared.and_then(|()| p.session.symlink(source.link_target.as_deref().unwrap_or_default(), to));
+            let linked = cleared.and_then(|()| {
+                p.session.symlink(source.link_target.as_deref().unwrap_or_default(), to)
+            });
             p.attempt(linked, || format!("cannot create symbolic link '{to}'"))?.is_some()
         }
         _ if target.is_none() && p.existing(to, false).is_ok() => {
             return complain(p, format!("not writing through dangling symlink '{to}'"));
         }
-        _ => copy_file(p, from, to, target.is_none().then_some(source.mode & 0o777), options.has("f"))?,
+        _ => copy_file(
+            p,
+            from,
+            to,
+            target.is_none().then_some(source.mode & 0o777),
+            options.has("f"),
+        )?,
     };
     if is_done && (options.has("p") || options.has("a")) {
-        let owner = Attributes { uid: Some(source.uid), gid: Some(source.gid), ..Attributes::default() };
+        let owner =
+            Attributes { uid: Some(source.uid), gid: Some(source.gid), ..Attributes::default() };
         // Only root can keep the owner, and `cp` does not mind.
         _ = p.session.set_attributes(to, &owner, false);
-        let (mode, accessed, modified) = (Some(source.mode), Some(source.accessed), Some(source.modified));
+        let (mode, accessed, modified) =
+            (Some(source.mode), Some(source.accessed), Some(source.modified));
         let kept = Attributes { mode, accessed, modified, ..Attributes::default() };
         let kept = p.session.set_attributes(to, &kept, source.kind != FileKind::Link);
         p.attempt(kept, || format!("preserving times for '{to}'"))?;
@@ -119,9 +144,17 @@ fn copy(p: &mut Process, options: &Options, from: &str, to: &str) -> Result<()> 
 }
 
 /// `new_mode` is for a file that is not there yet.
-fn copy_file(p: &mut Process, from: &str, to: &str, new_mode: Option<u32>, force: bool) -> Result<bool> {
+fn copy_file(
+    p: &mut Process,
+    from: &str,
+    to: &str,
+    new_mode: Option<u32>,
+    force: bool,
+) -> Result<bool> {
     let content = p.session.look(|files, caller| files.content(caller, from));
-    let Some(content) = p.attempt(content, || format!("cannot open '{from}' for reading"))? else { return Ok(false) };
+    let Some(content) = p.attempt(content, || format!("cannot open '{from}' for reading"))? else {
+        return Ok(false);
+    };
     let written = p.session.change(|files, caller| {
         let inode = match files.open_for_writing(caller, to, false) {
             Err(error) if force && new_mode.is_none() && error.is(Errno::PermissionDenied) => {
@@ -129,7 +162,9 @@ fn copy_file(p: &mut Process, from: &str, to: &str, new_mode: Option<u32>, force
                 let mode = files.node(files.existing(caller, from, true)?).mode & 0o777;
                 files.create(caller, to, Node::file([]).mode(mode))?
             }
-            Err(error) if error.is(Errno::IsADirectory) => return Err(Error::os(Errno::NotADirectory, to)),
+            Err(error) if error.is(Errno::IsADirectory) => {
+                return Err(Error::os(Errno::NotADirectory, to));
+            }
             opened => opened?,
         };
         files.set_content(inode, content, caller.now);
@@ -139,13 +174,22 @@ fn copy_file(p: &mut Process, from: &str, to: &str, new_mode: Option<u32>, force
     Ok(p.attempt(written, || format!("cannot create regular file '{to}'"))?.is_some())
 }
 
-fn copy_folder(p: &mut Process, options: &Options, (from, source): (&str, &Metadata), to: &str, exists: bool) -> Result<bool> {
-    let [real_from, real_to] = [from, to].map(|path| p.session.look(|files, by| files.real_path(by, path)).unwrap_or_default());
+fn copy_folder(
+    p: &mut Process,
+    options: &Options,
+    (from, source): (&str, &Metadata),
+    to: &str,
+    exists: bool,
+) -> Result<bool> {
+    let [real_from, real_to] = [from, to]
+        .map(|path| p.session.look(|files, by| files.real_path(by, path)).unwrap_or_default());
     if real_to.starts_with(&format!("{real_from}/")) {
         return Err(p.unsupported("of a folder into itself"));
     }
     if !exists {
-        let made = p.session.change(|files, by| files.create(by, to, Node::directory().mode(source.mode & 0o1777 | 0o700)));
+        let made = p.session.change(|files, by| {
+            files.create(by, to, Node::directory().mode(source.mode & 0o1777 | 0o700))
+        });
         if p.attempt(made, || format!("cannot create directory '{to}'"))?.is_none() {
             return Ok(false);
         }
@@ -165,7 +209,8 @@ fn copy_folder(p: &mut Process, options: &Options, (from, source): (&str, &Metad
 }
 
 fn ln(p: &mut Process) -> Result<i32> {
-    let options = p.options("s|symbolic f|force no-dereference|n t|target-directory= T|no-target-directory")?;
+    let options =
+        p.options("s|symbolic f|force no-dereference|n t|target-directory= T|no-target-directory")?;
     each_pair(p, &options, |p, options, from, to| {
         let is_symbolic = options.has("s");
         let source = p.existing(from, false);
@@ -180,14 +225,20 @@ fn ln(p: &mut Process) -> Result<i32> {
             }
         }
         let removed = match old {
-            Some(old) if old.kind == FileKind::Directory => return complain(p, format!("{to}: cannot overwrite directory")),
-            Some(old) if old.kind != FileKind::Link && path::normalize(from) == path::normalize(to) => {
+            Some(old) if old.kind == FileKind::Directory => {
+                return complain(p, format!("{to}: cannot overwrite directory"));
+            }
+            Some(old)
+                if old.kind != FileKind::Link && path::normalize(from) == path::normalize(to) =>
+            {
                 return complain(p, format!("'{from}' and '{to}' are the same file"));
             }
             Some(_) => p.session.remove(to),
             None => Ok(()),
         };
-        let linked = removed.and_then(|()| if is_symbolic { p.session.symlink(from, to) } else { p.session.hard_link(from, to) });
+        let linked = removed.and_then(|()| {
+            if is_symbolic { p.session.symlink(from, to) } else { p.session.hard_link(from, to) }
+        });
         let exists = linked.as_ref().is_err_and(|error| error.is(Errno::Exists));
         let label = || match (is_symbolic, exists) {
             (true, _) => format!("failed to create symbolic link '{to}'"),
@@ -222,6 +273,8 @@ fn install(p: &mut Process) -> Result<i32> {
 
 fn installed(p: &Process, options: &Options) -> Result<Attributes> {
     let mode = new_mode(options.value("m").unwrap_or("755"), 0, false, 0);
-    let owner = owner_ids(p, options.value("o").unwrap_or_default(), options.value("g")).ok().filter(|_| mode.is_some());
+    let owner = owner_ids(p, options.value("o").unwrap_or_default(), options.value("g"))
+        .ok()
+        .filter(|_| mode.is_some());
     Ok(Attributes { mode, ..owner.ok_or_else(|| p.unsupported(&p.args.join(" ")))? })
 }

@@ -46,7 +46,10 @@ fn find(p: &mut Process) -> Result<i32> {
     let count = p.args.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count();
     let (starts, words) = p.args.split_at(count);
     let (mut walk, mut words) = (Walk::default(), words.iter());
-    let test = (words.len() <= MAX_WORDS).then(|| walk.parse_any(&mut words)).flatten().filter(|_| words.len() == 0);
+    let test = (words.len() <= MAX_WORDS)
+        .then(|| walk.parse_any(&mut words))
+        .flatten()
+        .filter(|_| words.len() == 0);
     let mut test = test.ok_or_else(|| p.unsupported(&p.args.join(" ")))?;
     if !walk.has_action {
         test = Test::All(vec![test, Test::Primary("-print", "")]);
@@ -64,7 +67,8 @@ fn find(p: &mut Process) -> Result<i32> {
 }
 
 fn take(words: &mut Words, wanted: &[&str]) -> bool {
-    words.as_slice().first().is_some_and(|word| wanted.contains(&word.as_str())) && words.next().is_some()
+    words.as_slice().first().is_some_and(|word| wanted.contains(&word.as_str()))
+        && words.next().is_some()
 }
 
 impl<'a> Walk<'a> {
@@ -72,7 +76,11 @@ impl<'a> Walk<'a> {
         let mut alternatives = Vec::new();
         while alternatives.is_empty() || take(words, &["-o", "-or"]) {
             let mut all = Vec::new();
-            while words.as_slice().first().is_some_and(|word| !matches!(&**word, "-o" | "-or" | ")")) {
+            while words
+                .as_slice()
+                .first()
+                .is_some_and(|word| !matches!(&**word, "-o" | "-or" | ")"))
+            {
                 take(words, &["-a", "-and"]);
                 all.push(self.parse_one(words)?);
             }
@@ -88,11 +96,12 @@ impl<'a> Walk<'a> {
         match name {
             "!" | "-not" => return Some(Test::Not(self.parse_one(words)?.into())),
             "(" => return self.parse_any(words).filter(|_| take(words, &[")"])),
-            "-print" | "-print0" | "-delete" | "-prune" | "-quit" | "-empty" | "-nouser" | "-nogroup" => {
+            "-print" | "-print0" | "-delete" | "-prune" | "-quit" | "-empty" | "-nouser"
+            | "-nogroup" => {
                 return Some(Test::Primary(name, ""));
             }
-            "-name" | "-iname" | "-path" | "-wholename" | "-type" | "-user" | "-group" | "-uid" | "-gid"
-            | "-perm" | "-size" | "-mtime" | "-mmin" | "-newer" | "-printf" => {
+            "-name" | "-iname" | "-path" | "-wholename" | "-type" | "-user" | "-group" | "-uid"
+            | "-gid" | "-perm" | "-size" | "-mtime" | "-mmin" | "-newer" | "-printf" => {
                 return Some(Test::Primary(name, words.next()?));
             }
             "-exec" => return self.parse_exec(words),
@@ -116,16 +125,25 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn visit(&mut self, p: &mut Process, test: &Test, path: &str, found: &Metadata, depth: usize) -> Result<()> {
+    fn visit(
+        &mut self,
+        p: &mut Process,
+        test: &Test,
+        path: &str,
+        found: &Metadata,
+        depth: usize,
+    ) -> Result<()> {
         p.session.spend(1)?;
         let is_tested = depth >= self.shallowest && !self.has_quit;
         if is_tested && !self.inside_first {
             self.holds(p, test, path, found)?;
         }
-        let is_open = !std::mem::take(&mut self.is_pruned) && !self.has_quit && self.deepest != Some(depth);
+        let is_open =
+            !std::mem::take(&mut self.is_pruned) && !self.has_quit && self.deepest != Some(depth);
         if is_open && found.kind == FileKind::Directory {
             let entries = p.session.list(path);
-            for (name, inner) in p.attempt(entries, || format!("‘{path}’"))?.unwrap_or_default() {
+            for (name, inner) in p.attempt(entries, || format!("‘{path}’"))?.unwrap_or_default()
+            {
                 self.visit(p, test, &path::join(path, &name), &inner, depth + 1)?;
             }
         }
@@ -135,12 +153,30 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn holds(&mut self, p: &mut Process, test: &Test, path: &str, found: &Metadata) -> Result<bool> {
+    fn holds(
+        &mut self,
+        p: &mut Process,
+        test: &Test,
+        path: &str,
+        found: &Metadata,
+    ) -> Result<bool> {
         match test {
-            Test::All(tests) => return tests.iter().try_fold(true, |all, it| Ok(all && self.holds(p, it, path, found)?)),
-            Test::Any(tests) => return tests.iter().try_fold(false, |any, it| Ok(any || self.holds(p, it, path, found)?)),
+            Test::All(tests) => {
+                return tests
+                    .iter()
+                    .try_fold(true, |all, it| Ok(all && self.holds(p, it, path, found)?));
+            }
+            Test::Any(tests) => {
+                return tests
+                    .iter()
+                    .try_fold(false, |any, it| Ok(any || self.holds(p, it, path, found)?));
+            }
             Test::Not(test) => return Ok(!self.holds(p, test, path, found)?),
-            Test::Exec(words) => return Ok(p.spawn(&Vec::from_iter(words.iter().map(|it| it.replace("{}", path))))? == 0),
+            Test::Exec(words) => {
+                return Ok(p
+                    .spawn(&Vec::from_iter(words.iter().map(|it| it.replace("{}", path))))?
+                    == 0);
+            }
             Test::Collect(index) => self.batches[*index].1.push(path.to_owned()),
             Test::Primary("-print", _) => p.println(path),
             Test::Primary("-print0", _) => p.print(format!("{path}\0")),
@@ -155,10 +191,15 @@ impl<'a> Walk<'a> {
                 let removed = p.session.change(|files, caller| files.unlink(caller, path));
                 return Ok(p.attempt(removed, || format!("cannot delete ‘{path}’"))?.is_some());
             }
-            Test::Primary("-empty", _) if found.kind == FileKind::Directory => return Ok(p.session.list(path)?.is_empty()),
-            Test::Primary("-newer", other) => return Ok(found.modified > p.existing(other, false)?.modified),
+            Test::Primary("-empty", _) if found.kind == FileKind::Directory => {
+                return Ok(p.session.list(path)?.is_empty());
+            }
+            Test::Primary("-newer", other) => {
+                return Ok(found.modified > p.existing(other, false)?.modified);
+            }
             Test::Primary(name, argument) => {
-                return is_so(p, name, argument, path, found).ok_or_else(|| p.unsupported(&format!("{name} {argument}")));
+                return is_so(p, name, argument, path, found)
+                    .ok_or_else(|| p.unsupported(&format!("{name} {argument}")));
             }
         }
         Ok(true)
@@ -166,7 +207,17 @@ impl<'a> Walk<'a> {
 }
 
 fn field(p: &Process, letter: char, path: &str, found: &Metadata) -> Option<String> {
-    let in_stat = [('p', 'n'), ('m', 'a'), ('M', 'A'), ('u', 'U'), ('g', 'G'), ('U', 'u'), ('G', 'g'), ('s', 's'), ('n', 'h')];
+    let in_stat = [
+        ('p', 'n'),
+        ('m', 'a'),
+        ('M', 'A'),
+        ('u', 'U'),
+        ('g', 'G'),
+        ('U', 'u'),
+        ('G', 'g'),
+        ('s', 's'),
+        ('n', 'h'),
+    ];
     match letter {
         'f' => Some(last_name(path).to_owned()),
         'h' => Some(path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()),
@@ -195,11 +246,16 @@ fn is_so(p: &Process, name: &str, argument: &str, path: &str, found: &Metadata) 
         "-mmin" if argument.starts_with(['+', '-']) => compare(argument, age / 60.0)?,
         "-size" => {
             let units = [('c', 1), ('k', 1 << 10), ('M', 1 << 20), ('G', 1 << 30)];
-            let given = units.into_iter().find_map(|(unit, size)| Some((argument.strip_suffix(unit)?, size)));
+            let given = units
+                .into_iter()
+                .find_map(|(unit, size)| Some((argument.strip_suffix(unit)?, size)));
             let (count, unit) = given.unwrap_or((argument, 512));
             compare(count, found.size.div_ceil(unit) as f64)?
         }
-        "-perm" => match (argument.chars().next()?, new_mode(argument.trim_start_matches(['-', '/']), 0, false, 0)?) {
+        "-perm" => match (
+            argument.chars().next()?,
+            new_mode(argument.trim_start_matches(['-', '/']), 0, false, 0)?,
+        ) {
             ('-', bits) => found.mode & bits == bits,
             ('/', bits) => found.mode & bits != 0 || bits == 0,
             (_, bits) => found.mode == bits,

@@ -58,7 +58,11 @@ impl<'a> Conversion<'a> {
     }
 
     fn signed(&self, is_negative: bool, digits: &str) -> String {
-        let sign = if is_negative { "-" } else { ["+", " "].into_iter().find(|it| self.flags.contains(it)).unwrap_or("") };
+        let sign = if is_negative {
+            "-"
+        } else {
+            ["+", " "].into_iter().find(|it| self.flags.contains(it)).unwrap_or("")
+        };
         let width = self.width;
         match (self.flags.contains('-'), self.flags.contains('0')) {
             (true, _) => format!("{:<width$}", format!("{sign}{digits}")),
@@ -88,7 +92,9 @@ pub(super) fn general(number: f64, significant: usize) -> String {
     };
     let last = significant.saturating_sub(1);
     match scientific(number, last) {
-        (digits, exponent) if exponent < -4 || exponent > last as i32 => format!("{}e{exponent:+03}", trimmed(digits)),
+        (digits, exponent) if exponent < -4 || exponent > last as i32 => {
+            format!("{}e{exponent:+03}", trimmed(digits))
+        }
         (_, exponent) => trimmed(format!("{number:.0$}", (last as i32 - exponent) as usize)),
     }
 }

@@ -10,14 +10,8 @@ use super::escapes::decode_text;
 use super::format::leading_float;
 use crate::{Options, Process};
 
-pub(super) const PROGRAMS: Table = &[
-    ("cut", cut),
-    ("paste", paste),
-    ("rev", rev),
-    ("sort", sort),
-    ("tac", tac),
-    ("uniq", uniq),
-];
+pub(super) const PROGRAMS: Table =
+    &[("cut", cut), ("paste", paste), ("rev", rev), ("sort", sort), ("tac", tac), ("uniq", uniq)];
 
 fn read_lines(p: &mut Process, options: &Options) -> Result<Vec<String>> {
     let mut lines = Vec::new();
@@ -65,13 +59,23 @@ fn cut(p: &mut Process) -> Result<i32> {
     }
     let list = options.value("f").or(options.value("c")).and_then(positions);
     let list = list.ok_or_else(|| p.unsupported(&p.args.join(" ")))?;
-    let is_kept = |index: usize| list.iter().any(|range| range.contains(&(index + 1))) != options.has("complement");
+    let is_kept = |index: usize| {
+        list.iter().any(|range| range.contains(&(index + 1))) != options.has("complement")
+    };
     for line in read_lines(p, &options)? {
         if options.has("c") {
-            p.println(Vec::from_iter(line.bytes().enumerate().filter(|(at, _)| is_kept(*at)).map(|(_, byte)| byte)));
+            p.println(Vec::from_iter(
+                line.bytes().enumerate().filter(|(at, _)| is_kept(*at)).map(|(_, byte)| byte),
+            ));
         } else if line.contains(delimiter) {
-            let fields = line.split(delimiter).enumerate().filter(|(at, _)| is_kept(*at)).map(|(_, field)| field);
-            p.println(Vec::from_iter(fields).join(options.value("output-delimiter").unwrap_or(delimiter)));
+            let fields = line
+                .split(delimiter)
+                .enumerate()
+                .filter(|(at, _)| is_kept(*at))
+                .map(|(_, field)| field);
+            p.println(
+                Vec::from_iter(fields).join(options.value("output-delimiter").unwrap_or(delimiter)),
+            );
         } else if !options.has("s") {
             p.println(line);
         }
@@ -80,10 +84,13 @@ fn cut(p: &mut Process) -> Result<i32> {
 }
 
 fn positions(list: &str) -> Option<Vec<RangeInclusive<usize>>> {
-    let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok().filter(|n| *n > 0) };
+    let bound = |text: &str, open| {
+        if text.is_empty() { Some(open) } else { text.parse().ok().filter(|n| *n > 0) }
+    };
     let range = |item: &str| {
         let (first, last) = item.split_once('-').unwrap_or((item, item));
-        Some(bound(first, 1)?..=bound(last, usize::MAX)?).filter(|range| !range.is_empty() && !item.is_empty())
+        Some(bound(first, 1)?..=bound(last, usize::MAX)?)
+            .filter(|range| !range.is_empty() && !item.is_empty())
     };
     list.split(',').map(range).collect()
 }
@@ -115,14 +122,17 @@ fn sort(p: &mut Process) -> Result<i32> {
     let options = p.options(
         "b f|ignore-case n|numeric-sort r|reverse V|version-sort u|unique s|stable k|key= t|field-separator= o|output=",
     )?;
-    let letters: String = options.given().map(|(name, _)| name).filter(|name| ORDERS.contains(name)).collect();
+    let letters: String =
+        options.given().map(|(name, _)| name).filter(|name| ORDERS.contains(name)).collect();
     let keys: Option<Vec<_>> = options.values("k").map(|key| Key::parse(key, &letters)).collect();
     let mut keys = keys.ok_or_else(|| p.unsupported(&p.args.join(" ")))?;
     if keys.is_empty() {
         keys.push(Key { fields: 1..=usize::MAX, letters });
     }
     let by_keys = |a: &str, b: &str| {
-        keys.iter().fold(Ordering::Equal, |order, key| order.then_with(|| key.compare(a, b, options.value("t"))))
+        keys.iter().fold(Ordering::Equal, |order, key| {
+            order.then_with(|| key.compare(a, b, options.value("t")))
+        })
     };
     let mut lines = read_lines(p, &options)?;
     if p.status != 0 {
@@ -144,9 +154,12 @@ fn sort(p: &mut Process) -> Result<i32> {
 
 impl Key {
     fn parse(written: &str, usual: &str) -> Option<Self> {
-        let (letters, numbers): (String, String) = written.chars().partition(|c| ORDERS.contains(*c));
-        let (first, last) = numbers.split_once(',').map_or((&*numbers, None), |(a, b)| (a, Some(b)));
-        let fields = first.parse().ok().filter(|n| *n > 0)?..=last.map_or(Some(usize::MAX), |it| it.parse().ok())?;
+        let (letters, numbers): (String, String) =
+            written.chars().partition(|c| ORDERS.contains(*c));
+        let (first, last) =
+            numbers.split_once(',').map_or((&*numbers, None), |(a, b)| (a, Some(b)));
+        let fields = first.parse().ok().filter(|n| *n > 0)?
+            ..=last.map_or(Some(usize::MAX), |it| it.parse().ok())?;
         Some(Self { fields, letters: if letters.is_empty() { usual.to_owned() } else { letters } })
     }
 
@@ -157,10 +170,15 @@ impl Key {
             Some(separator) => line.match_indices(separator).map(|(index, _)| index).collect(),
             None => {
                 let pairs = line.as_bytes().windows(2).enumerate();
-                pairs.filter(|(_, pair)| !is_blank(pair[0]) && is_blank(pair[1])).map(|(at, _)| at + 1).collect()
+                pairs
+                    .filter(|(_, pair)| !is_blank(pair[0]) && is_blank(pair[1]))
+                    .map(|(at, _)| at + 1)
+                    .collect()
             }
         };
-        let end_of = |field: usize| field.checked_sub(1).map_or(0, |index| *ends.get(index).unwrap_or(&line.len()));
+        let end_of = |field: usize| {
+            field.checked_sub(1).map_or(0, |index| *ends.get(index).unwrap_or(&line.len()))
+        };
         let before = self.fields.start() - 1;
         let start = end_of(before) + separator.filter(|_| before > 0).map_or(0, str::len);
         let text = line.get(start..end_of(*self.fields.end())).unwrap_or_default();
@@ -169,7 +187,8 @@ impl Key {
 
     fn compare(&self, a: &str, b: &str, separator: Option<&str>) -> Ordering {
         let [a, b] = [a, b].map(|line| self.text(line, separator));
-        let number = |text: &str| leading_float(text.split(['e', 'E', '+']).next().unwrap_or(text)) + 0.0;
+        let number =
+            |text: &str| leading_float(text.split(['e', 'E', '+']).next().unwrap_or(text)) + 0.0;
         let order = match () {
             () if self.letters.contains('n') => number(a).total_cmp(&number(b)),
             () if self.letters.contains('V') => version(a).cmp(&version(b)),
@@ -185,9 +204,13 @@ fn version(text: &str) -> Vec<i64> {
     let mut weights = Vec::new();
     for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
         match run[0] {
-            b'0'..=b'9' => weights.extend([1, String::from_utf8_lossy(run).parse().unwrap_or(i64::MAX)]),
+            b'0'..=b'9' => {
+                weights.extend([1, String::from_utf8_lossy(run).parse().unwrap_or(i64::MAX)])
+            }
             b'~' => weights.push(-1),
-            byte => weights.push(i64::from(byte) + if byte.is_ascii_alphabetic() { 0 } else { 256 }),
+            byte => {
+                weights.push(i64::from(byte) + if byte.is_ascii_alphabetic() { 0 } else { 256 })
+            }
         }
     }
     weights.push(0);

@@ -14,7 +14,8 @@ const HALF_A_YEAR: f64 = 15_778_476.0;
 
 fn ls(p: &mut Process) -> Result<i32> {
     let options = p.options("1 a|all A|almost-all d|directory l h|human-readable r|reverse t p")?;
-    let paths = if options.operands.is_empty() { vec![".".to_owned()] } else { options.operands.clone() };
+    let paths =
+        if options.operands.is_empty() { vec![".".to_owned()] } else { options.operands.clone() };
     let (mut files, mut folders) = (Vec::new(), Vec::new());
     for path in &paths {
         let follow = !options.has("l") && !options.has("d") && p.is_dir(path)?;
@@ -28,10 +29,17 @@ fn ls(p: &mut Process) -> Result<i32> {
     sort_entries(&options, &mut folders);
     for (folder, own) in folders {
         let entries = p.session.list(&folder);
-        let Some(mut entries) = p.attempt(entries, || format!("cannot open directory '{folder}'"))? else { continue };
+        let Some(mut entries) =
+            p.attempt(entries, || format!("cannot open directory '{folder}'"))?
+        else {
+            continue;
+        };
         entries.retain(|(name, _)| !name.starts_with('.') || options.has("a") || options.has("A"));
         if options.has("a") {
-            entries.extend([(".".into(), own), ("..".into(), p.existing(&format!("{folder}/.."), true)?)]);
+            entries.extend([
+                (".".into(), own),
+                ("..".into(), p.existing(&format!("{folder}/.."), true)?),
+            ]);
         }
         if paths.len() > 1 {
             p.println(format!("{}{folder}:", if has_printed { "\n" } else { "" }));
@@ -39,7 +47,10 @@ fn ls(p: &mut Process) -> Result<i32> {
         if options.has("l") {
             let stored = entries.iter().filter(|(_, it)| it.kind != FileKind::Link);
             let total: u64 = stored.map(|(_, it)| it.size.div_ceil(4096) * 4).sum();
-            p.println(format!("total {}", if options.has("h") { human(total * 1024) } else { total.to_string() }));
+            p.println(format!(
+                "total {}",
+                if options.has("h") { human(total * 1024) } else { total.to_string() }
+            ));
         }
         has_printed = true;
         print_entries(p, &options, entries);
@@ -67,13 +78,17 @@ fn print_entries(p: &mut Process, options: &Options, mut entries: Vec<(String, M
     };
     let rows: Vec<_> = entries.iter().map(columns).collect();
     drop(host);
-    let [a, b, c, d] = std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+    let [a, b, c, d] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
     for ((name, it), [links, user, group, size]) in entries.iter().zip(rows) {
         let slash = if options.has("p") && it.kind == FileKind::Directory { "/" } else { "" };
         if options.has("l") {
             let is_recent = (0.0..HALF_A_YEAR).contains(&(now - it.modified));
             let time = moment(it.modified).format(if is_recent { "%b %e %R" } else { "%b %e  %Y" });
-            p.print(format!("{} {links:>a$} {user:b$} {group:c$} {size:>d$} {time} ", permissions(it)));
+            p.print(format!(
+                "{} {links:>a$} {user:b$} {group:c$} {size:>d$} {time} ",
+                permissions(it)
+            ));
         }
         match it.link_target.as_ref().filter(|_| options.has("l")) {
             Some(target) => p.println(format!("{name} -> {target}")),
@@ -83,7 +98,9 @@ fn print_entries(p: &mut Process, options: &Options, mut entries: Vec<(String, M
 }
 
 fn human(size: u64) -> String {
-    let Some((unit, scale)) = [('G', 30), ('M', 20), ('K', 10)].into_iter().find(|(_, scale)| size >> scale > 0) else {
+    let Some((unit, scale)) =
+        [('G', 30), ('M', 20), ('K', 10)].into_iter().find(|(_, scale)| size >> scale > 0)
+    else {
         return size.to_string();
     };
     match size.saturating_mul(10).div_ceil(1 << scale) {
@@ -104,7 +121,9 @@ pub(super) fn kind_letter(kind: FileKind) -> char {
 
 fn permissions(metadata: &Metadata) -> String {
     let mut text = String::from(kind_letter(metadata.kind)).replace('f', "-");
-    for (shift, special, letters) in [(6, 0o4000, ['S', 's']), (3, 0o2000, ['S', 's']), (0, 0o1000, ['T', 't'])] {
+    for (shift, special, letters) in
+        [(6, 0o4000, ['S', 's']), (3, 0o2000, ['S', 's']), (0, 0o1000, ['T', 't'])]
+    {
         let bits = (metadata.mode >> shift) as usize;
         let last = if metadata.mode & special == 0 { ['-', 'x'] } else { letters };
         text.extend([['-', 'r'][bits >> 2 & 1], ['-', 'w'][bits >> 1 & 1], last[bits & 1]]);
@@ -127,13 +146,19 @@ fn stat(p: &mut Process) -> Result<i32> {
 }
 
 /// Replaces each `%` and letter.
-pub(super) fn fill(p: &Process, format: &str, field: impl Fn(char) -> Option<String>) -> Result<String> {
+pub(super) fn fill(
+    p: &Process,
+    format: &str,
+    field: impl Fn(char) -> Option<String>,
+) -> Result<String> {
     let mut text = String::new();
     let mut characters = format.chars();
     while let Some(character) = characters.next() {
         match (character == '%').then(|| characters.next()).flatten() {
             None | Some('%') => text.push(character),
-            Some(letter) => text += &field(letter).ok_or_else(|| p.unsupported(&format!("%{letter}")))?,
+            Some(letter) => {
+                text += &field(letter).ok_or_else(|| p.unsupported(&format!("%{letter}")))?
+            }
         }
     }
     Ok(text)
@@ -169,10 +194,13 @@ pub(super) fn stat_field(p: &Process, letter: char, path: &str, it: &Metadata) -
 
 fn readlink(p: &mut Process) -> Result<i32> {
     let is_realpath = p.name == "realpath";
-    let options = p.options("f|canonicalize e|canonicalize-existing m|canonicalize-missing n|no-newline")?;
+    let options =
+        p.options("f|canonicalize e|canonicalize-existing m|canonicalize-missing n|no-newline")?;
     for path in &options.operands {
         let resolved = match is_realpath || ["f", "e", "m"].iter().any(|name| options.has(name)) {
-            true if options.has("e") => p.existing(path, true).and_then(|_| real_path(p, path, false)).map(Some),
+            true if options.has("e") => {
+                p.existing(path, true).and_then(|_| real_path(p, path, false)).map(Some)
+            }
             true => real_path(p, path, options.has("m")).map(Some),
             false => p.existing(path, false).map(|found| found.link_target),
         };
@@ -196,7 +224,9 @@ fn real_path(p: &Process, path: &str, may_be_missing: bool) -> Result<String> {
     }
     let start = if path.starts_with('/') { "/".to_owned() } else { resolve(".")? };
     path::parts(path).try_fold(start, |folder, name| match resolve(&path::join(&folder, name)) {
-        Err(error) if error.is(Errno::NotFound) || error.is(Errno::NotADirectory) => Ok(path::absolute(&folder, name)),
+        Err(error) if error.is(Errno::NotFound) || error.is(Errno::NotADirectory) => {
+            Ok(path::absolute(&folder, name))
+        }
         resolved => resolved,
     })
 }

@@ -2,21 +2,29 @@
 //!
 //! A program runs only where a host has an executable file of its name (`Node::program`).
 
+mod archive;
 mod awk;
 mod bytes;
 mod changing;
 mod copying;
+mod crontab;
 pub(crate) mod escapes;
 mod find;
 mod format;
+mod git;
 mod grep;
 mod lines;
 mod listing;
+mod mount;
 pub(crate) mod printing;
 pub(crate) mod regex;
 mod running;
 mod sed;
+mod sysctl;
+mod tar;
+mod tar_format;
 pub(crate) mod test;
+mod unzip;
 
 use understudy_system::Result;
 
@@ -28,10 +36,26 @@ pub type Program = fn(&mut Process) -> Result<i32>;
 pub type Table = &'static [(&'static str, Program)];
 
 /// On every host, in `/usr/bin`.
-const GENERAL: &[Table] = &[awk::PROGRAMS, bytes::PROGRAMS, changing::PROGRAMS, copying::PROGRAMS, find::PROGRAMS, grep::PROGRAMS, lines::PROGRAMS, listing::PROGRAMS, printing::PROGRAMS, running::PROGRAMS, sed::PROGRAMS, crate::shell::PROGRAMS, test::PROGRAMS];
+const GENERAL: &[Table] = &[
+    awk::PROGRAMS,
+    bytes::PROGRAMS,
+    changing::PROGRAMS,
+    copying::PROGRAMS,
+    find::PROGRAMS,
+    grep::PROGRAMS,
+    lines::PROGRAMS,
+    listing::PROGRAMS,
+    mount::PROGRAMS,
+    printing::PROGRAMS,
+    running::PROGRAMS,
+    sed::PROGRAMS,
+    crate::shell::PROGRAMS,
+    tar::PROGRAMS,
+    test::PROGRAMS,
+];
 
 /// Only where a preset or a package puts them.
-const INSTALLED: &[Table] = &[];
+const INSTALLED: &[Table] = &[crontab::PROGRAMS, git::PROGRAMS, sysctl::PROGRAMS, unzip::PROGRAMS];
 
 pub(crate) fn general() -> impl Iterator<Item = (&'static str, Program)> {
     GENERAL.iter().copied().flatten().copied()

@@ -24,7 +24,8 @@ pub(super) const PROGRAMS: Table = &[
 /// GNU's, and Bash's.
 pub(crate) fn echo(p: &mut Process) -> Result<i32> {
     let is_option = |word: &&String| {
-        word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| "neE".contains(c)))
+        word.strip_prefix('-')
+            .is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| "neE".contains(c)))
     };
     let (options, words) = p.args.split_at(p.args.iter().take_while(is_option).count());
     let options = options.concat();
@@ -32,7 +33,11 @@ pub(crate) fn echo(p: &mut Process) -> Result<i32> {
         true => decode(&words.join(" "), Octal::AfterZero, true),
         false => (words.join(" ").into_bytes(), false),
     };
-    if is_cut || options.contains('n') { p.print(bytes) } else { p.println(bytes) }
+    if is_cut || options.contains('n') {
+        p.print(bytes)
+    } else {
+        p.println(bytes)
+    }
     Ok(0)
 }
 
@@ -40,7 +45,11 @@ pub(crate) fn echo(p: &mut Process) -> Result<i32> {
 pub(crate) fn dash_echo(p: &mut Process) -> Result<i32> {
     let is_bare = p.args.first().is_some_and(|first| first == "-n");
     let (bytes, is_cut) = decode(&p.args[usize::from(is_bare)..].join(" "), Octal::Either, false);
-    if is_cut || is_bare { p.print(bytes) } else { p.println(bytes) }
+    if is_cut || is_bare {
+        p.print(bytes)
+    } else {
+        p.println(bytes)
+    }
     Ok(0)
 }
 
@@ -56,7 +65,9 @@ pub(crate) fn dash_printf(p: &mut Process) -> Result<i32> {
 fn print_formatted(p: &mut Process, hex: bool) -> Result<i32> {
     let (format, arguments) = match p.args {
         [dashes, format, arguments @ ..] if dashes == "--" => (format, arguments),
-        [format, arguments @ ..] if !format.starts_with('-') || format == "-" => (format, arguments),
+        [format, arguments @ ..] if !format.starts_with('-') || format == "-" => {
+            (format, arguments)
+        }
         _ => return Err(p.unsupported(&p.args.join(" "))),
     };
     let mut arguments = arguments.iter();
@@ -84,7 +95,9 @@ fn convert(conversion: &Conversion, argument: &str, hex: bool) -> Option<Vec<u8>
         's' => conversion.bytes(argument.as_bytes()),
         'b' => conversion.bytes(&decode(argument, Octal::Either, hex).0),
         'c' => conversion.bytes(argument.as_bytes().get(..1).unwrap_or(b"\0")),
-        'e' | 'f' | 'g' => conversion.float(if argument.is_empty() { 0.0 } else { argument.parse().ok()? })?.into(),
+        'e' | 'f' | 'g' => {
+            conversion.float(if argument.is_empty() { 0.0 } else { argument.parse().ok()? })?.into()
+        }
         _ => conversion.integer(c_integer(argument)?)?.into(),
     })
 }
@@ -94,7 +107,9 @@ fn c_integer(text: &str) -> Option<i64> {
         _ if text.is_empty() => Some(0),
         (Some(quoted), _) => quoted.chars().next().map(|character| character as i64),
         (_, Some(digits)) => i64::from_str_radix(digits, 16).ok(),
-        _ => i64::from_str_radix(text.trim_start(), if text.starts_with('0') { 8 } else { 10 }).ok(),
+        _ => {
+            i64::from_str_radix(text.trim_start(), if text.starts_with('0') { 8 } else { 10 }).ok()
+        }
     }
 }
 
@@ -102,7 +117,8 @@ fn seq(p: &mut Process) -> Result<i32> {
     let is_option = |word: &&String| word.parse::<i32>().is_err();
     let count = p.args.len() - p.args.iter().rev().take_while(|word| !is_option(word)).count();
     let (options, numbers) = p.args.split_at(count);
-    let options = crate::Options::parse("w|equal-width s|separator=", options).map_err(|it| p.unsupported(&it))?;
+    let options = crate::Options::parse("w|equal-width s|separator=", options)
+        .map_err(|it| p.unsupported(&it))?;
     let numbers: Vec<i64> = numbers.iter().filter_map(|word| word.parse().ok()).collect();
     let (first, step, last) = match numbers[..] {
         [last] if options.operands.is_empty() => (1, 1, last),
@@ -110,10 +126,13 @@ fn seq(p: &mut Process) -> Result<i32> {
         [first, step, last] if step != 0 => (first, step, last),
         _ => return Err(p.unsupported(&p.args.join(" "))),
     };
-    let count = if (last - first).signum() == -step.signum() { 0 } else { (last - first) / step + 1 };
+    let count =
+        if (last - first).signum() == -step.signum() { 0 } else { (last - first) / step + 1 };
     p.session.spend(count as u64)?;
-    let width = if options.has("w") { first.to_string().len().max(last.to_string().len()) } else { 0 };
-    let items: Vec<_> = (0..count).map(|index| format!("{:0width$}", first + index * step)).collect();
+    let width =
+        if options.has("w") { first.to_string().len().max(last.to_string().len()) } else { 0 };
+    let items: Vec<_> =
+        (0..count).map(|index| format!("{:0width$}", first + index * step)).collect();
     if count > 0 {
         p.println(items.join(options.value("s").unwrap_or("\n")));
     }
@@ -122,16 +141,18 @@ fn seq(p: &mut Process) -> Result<i32> {
 
 fn expr(p: &mut Process) -> Result<i32> {
     let result = match p.args {
-        [left, operator, right] => left.parse::<i64>().ok().zip(right.parse().ok()).and_then(|(a, b)| {
-            match operator.as_str() {
-                "+" => a.checked_add(b),
-                "-" => a.checked_sub(b),
-                "*" => a.checked_mul(b),
-                "/" => a.checked_div(b),
-                "%" => a.checked_rem(b),
-                _ => None,
-            }
-        }),
+        [left, operator, right] => {
+            left.parse::<i64>().ok().zip(right.parse().ok()).and_then(|(a, b)| {
+                match operator.as_str() {
+                    "+" => a.checked_add(b),
+                    "-" => a.checked_sub(b),
+                    "*" => a.checked_mul(b),
+                    "/" => a.checked_div(b),
+                    "%" => a.checked_rem(b),
+                    _ => None,
+                }
+            })
+        }
         _ => None,
     };
     let result = result.ok_or_else(|| p.unsupported(&p.args.join(" ")))?;
@@ -156,7 +177,9 @@ fn basename(p: &mut Process) -> Result<i32> {
         all => (&all[..1], all.get(1).map(String::as_str)),
     };
     for name in paths.iter().map(|path| last_name(path)) {
-        p.println(suffix.and_then(|it| name.strip_suffix(it)).filter(|it| !it.is_empty()).unwrap_or(name));
+        p.println(
+            suffix.and_then(|it| name.strip_suffix(it)).filter(|it| !it.is_empty()).unwrap_or(name),
+        );
     }
     Ok(0)
 }
@@ -191,7 +214,11 @@ fn date(p: &mut Process) -> Result<i32> {
         ([format], None) => format.strip_prefix('+'),
         _ => None,
     };
-    let format = format.ok_or_else(|| unknown(p))?.replace("%N", "%9f").replace("%3N", "%3f").replace("%6N", "%6f");
+    let format = format
+        .ok_or_else(|| unknown(p))?
+        .replace("%N", "%9f")
+        .replace("%3N", "%3f")
+        .replace("%6N", "%6f");
     let mut text = String::new();
     write!(text, "{}", time.format(&format)).map_err(|_| unknown(p))?;
     p.println(text);
@@ -205,13 +232,18 @@ pub(super) fn moment(timestamp: f64) -> DateTime<Utc> {
 /// The common forms of GNU's `-d`.
 pub(super) fn parse_date(text: &str, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
     let shifted = |count: &str, unit: &str, sign: i64| {
-        let units = [("second", 1), ("minute", 60), ("hour", 3600), ("day", 86_400), ("week", 604_800)];
-        let (_, seconds) = units.into_iter().find(|(name, _)| *name == unit.trim_end_matches('s'))?;
-        now.checked_add_signed(TimeDelta::try_seconds(i64::from(count.parse::<i32>().ok()?) * seconds * sign)?)
+        let units =
+            [("second", 1), ("minute", 60), ("hour", 3600), ("day", 86_400), ("week", 604_800)];
+        let (_, seconds) =
+            units.into_iter().find(|(name, _)| *name == unit.trim_end_matches('s'))?;
+        now.checked_add_signed(TimeDelta::try_seconds(
+            i64::from(count.parse::<i32>().ok()?) * seconds * sign,
+        )?)
     };
     let written = text.trim_end_matches(" UTC").trim_end_matches('Z').replace('T', " ");
     let formats = ["%F %T", "%F %R"].into_iter();
-    let absolute = formats.filter_map(|format| NaiveDateTime::parse_from_str(&written, format).ok()).next();
+    let absolute =
+        formats.filter_map(|format| NaiveDateTime::parse_from_str(&written, format).ok()).next();
     match text.split_whitespace().collect::<Vec<_>>()[..] {
         _ if absolute.is_some() => Some(absolute?.and_utc()),
         ["now" | "today"] => Some(now),
@@ -221,7 +253,9 @@ pub(super) fn parse_date(text: &str, now: DateTime<Utc>) -> Option<DateTime<Utc>
         [count, unit, "ago"] => shifted(count, unit, -1),
         [word] => match word.strip_prefix('@') {
             Some(seconds) => DateTime::from_timestamp(seconds.parse().ok()?, 0),
-            None => Some(NaiveDate::parse_from_str(word, "%F").ok()?.and_hms_opt(0, 0, 0)?.and_utc()),
+            None => {
+                Some(NaiveDate::parse_from_str(word, "%F").ok()?.and_hms_opt(0, 0, 0)?.and_utc())
+            }
         },
         _ => None,
     }

@@ -30,7 +30,9 @@ impl Groups {
     }
 
     pub(crate) fn texts<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        self.0.iter().map(|range| range.clone().and_then(|range| text.get(range)).unwrap_or_default())
+        self.0
+            .iter()
+            .map(|range| range.clone().and_then(|range| text.get(range)).unwrap_or_default())
     }
 }
 
@@ -43,7 +45,13 @@ impl Regex {
     }
 
     /// `before` and `after` are in Python's syntax.
-    pub(crate) fn between(before: &str, pattern: &str, after: &str, syntax: Syntax, ignore_case: bool) -> Result<Self> {
+    pub(crate) fn between(
+        before: &str,
+        pattern: &str,
+        after: &str,
+        syntax: Syntax,
+        ignore_case: bool,
+    ) -> Result<Self> {
         let translated = match (syntax, pattern.split_once("\\K")) {
             (Syntax::Fixed, _) => Some(escape(pattern)),
             (Syntax::Perl, _) if pattern.contains("[:") => None,
@@ -52,7 +60,9 @@ impl Regex {
             _ => translate(pattern, syntax == Syntax::Extended),
         };
         let flags = Flags::DOT_ALL | if ignore_case { Flags::IGNORE_CASE } else { Flags::empty() };
-        let compile = |inner| understudy_text::Regex::with_flags(&format!("{before}(?:{inner}){after}"), flags).ok();
+        let compile = |inner| {
+            understudy_text::Regex::with_flags(&format!("{before}(?:{inner}){after}"), flags).ok()
+        };
         let compiled = translated.and_then(compile).map(Self);
         compiled.ok_or_else(|| not_simulated(format!("the regular expression `{pattern}`"), ""))
     }
@@ -94,15 +104,21 @@ fn translate(pattern: &str, extended: bool) -> Option<String> {
         let escaped = first == '\\';
         let character = if escaped { rest.next()? } else { first };
         let is_operator = escaped != extended;
-        let at_end = || rest.as_str().is_empty() || ["\\)", "\\|"].iter().any(|it| rest.as_str().starts_with(it));
+        let at_end = || {
+            rest.as_str().is_empty()
+                || ["\\)", "\\|"].iter().any(|it| rest.as_str().starts_with(it))
+        };
         let was_start = std::mem::take(&mut at_start);
         match character {
             '(' | '|' if is_operator => {
                 out.push(character);
                 at_start = true;
             }
-            '{' if is_operator && rest.as_str().starts_with(|c: char| c.is_ascii_digit() || c == ',') => {
-                let (counts, after) = rest.as_str().split_once(if extended { "}" } else { "\\}" })?;
+            '{' if is_operator
+                && rest.as_str().starts_with(|c: char| c.is_ascii_digit() || c == ',') =>
+            {
+                let (counts, after) =
+                    rest.as_str().split_once(if extended { "}" } else { "\\}" })?;
                 out.extend(["{", counts, "}"]);
                 rest = after.chars();
             }
@@ -133,8 +149,11 @@ fn bracket<'p>(set: &'p str, out: &mut String) -> Option<&'p str> {
     let mut rest = set.strip_prefix('^').unwrap_or(set);
     out.push_str(if rest.len() < set.len() { "[^" } else { "[" });
     loop {
-        if let Some((name, after)) = rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
-            out.extend(('\0'..='\x7f').filter(class_named(name)?).map(|c| format!("\\x{:02x}", c as u8)));
+        if let Some((name, after)) = rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]"))
+        {
+            out.extend(
+                ('\0'..='\x7f').filter(class_named(name)?).map(|c| format!("\\x{:02x}", c as u8)),
+            );
             rest = after;
         } else {
             let mut characters = rest.chars();

@@ -79,7 +79,8 @@ fn pwd(p: &mut Process) -> Result<i32> {
 
 fn duration(text: &str) -> Option<Duration> {
     let units = [('s', 1.0), ('m', 60.0), ('h', 3600.0), ('d', 86_400.0)];
-    let with_unit = units.into_iter().find_map(|(unit, scale)| Some((text.strip_suffix(unit)?, scale)));
+    let with_unit =
+        units.into_iter().find_map(|(unit, scale)| Some((text.strip_suffix(unit)?, scale)));
     let (number, scale) = with_unit.unwrap_or((text, 1.0));
     Duration::try_from_secs_f64((number.parse::<f64>().ok()? * scale).clamp(-1.0, 1e12)).ok()
 }
@@ -87,7 +88,9 @@ fn duration(text: &str) -> Option<Duration> {
 fn sleep(p: &mut Process) -> Result<i32> {
     let intervals = p.options("")?.operands;
     for text in &intervals {
-        let Some(interval) = duration(text) else { return p.usage(1, format!("invalid time interval ‘{text}’")) };
+        let Some(interval) = duration(text) else {
+            return p.usage(1, format!("invalid time interval ‘{text}’"));
+        };
         p.session.sleep(interval);
     }
     p.session.spend(0)?;
@@ -127,23 +130,41 @@ fn which(p: &mut Process) -> Result<i32> {
 fn xargs(p: &mut Process) -> Result<i32> {
     let options = p.options("+0|null r|no-run-if-empty n|max-args= I= d|delimiter=")?;
     let input = p.read_text("-")?;
-    let delimiter = options.value("d").map(super::escapes::decode_text).or(options.has("0").then(|| "\0".into()));
+    let delimiter = options
+        .value("d")
+        .map(super::escapes::decode_text)
+        .or(options.has("0").then(|| "\0".into()));
     let items: Vec<String> = match (delimiter, options.has("I")) {
         (Some(delimiter), _) => input.split_terminator(&delimiter).map(str::to_owned).collect(),
-        (None, true) => input.lines().map(|line| line.trim_start().to_owned()).filter(|it| !it.is_empty()).collect(),
-        (None, false) => shell::split(&input).map_err(|_| p.unsupported("with an unmatched quote"))?,
+        (None, true) => input
+            .lines()
+            .map(|line| line.trim_start().to_owned())
+            .filter(|it| !it.is_empty())
+            .collect(),
+        (None, false) => {
+            shell::split(&input).map_err(|_| p.unsupported("with an unmatched quote"))?
+        }
     };
-    let command = if options.operands.is_empty() { vec!["echo".to_owned()] } else { options.operands.clone() };
+    let command = if options.operands.is_empty() {
+        vec!["echo".to_owned()]
+    } else {
+        options.operands.clone()
+    };
     let size = options.value("n").map_or(Ok(usize::MAX), |count| p.number(count))?.max(1);
     let commands: Vec<Vec<String>> = match options.value("I") {
-        Some(mark) => items.iter().map(|item| command.iter().map(|word| word.replace(mark, item)).collect()).collect(),
+        Some(mark) => items
+            .iter()
+            .map(|item| command.iter().map(|word| word.replace(mark, item)).collect())
+            .collect(),
         None if items.is_empty() && !options.has("r") => vec![command],
         None => items.chunks(size).map(|chunk| [&command[..], chunk].concat()).collect(),
     };
     for argv in commands {
         match p.session.launch(&argv, &p.streams.with(0, Stream::pipe([]))) {
             Ok(0) => {}
-            Ok(255) => return p.fail(124, format!("{}: exited with status 255; aborting", argv[0])),
+            Ok(255) => {
+                return p.fail(124, format!("{}: exited with status 255; aborting", argv[0]));
+            }
             Ok(_) => p.status = 123,
             Err(Error::Os { errno, path }) => return p.fail(127, format!("{path}: {errno}")),
             Err(error) => return Err(error),
@@ -190,7 +211,9 @@ fn id(p: &mut Process) -> Result<i32> {
 fn groups(p: &mut Process) -> Result<i32> {
     let user = p.options("")?.operands.pop();
     match &user {
-        Some(user) if p.session.host().uid_of(user).is_none() => return p.fail(1, format!("‘{user}’: no such user")),
+        Some(user) if p.session.host().uid_of(user).is_none() => {
+            return p.fail(1, format!("‘{user}’: no such user"));
+        }
         Some(user) => p.print(format!("{user} : ")),
         None => {}
     }
@@ -199,7 +222,8 @@ fn groups(p: &mut Process) -> Result<i32> {
 }
 
 fn sudo(p: &mut Process) -> Result<i32> {
-    let options = p.options("+u|user= n|non-interactive H|set-home E|preserve-env S|stdin i|login")?;
+    let options =
+        p.options("+u|user= n|non-interactive H|set-home E|preserve-env S|stdin i|login")?;
     let (caller, user) = (p.session.identity.clone(), options.value("u").unwrap_or("root"));
     if caller.user != p.session.login && caller.uid != 0 {
         return Err(p.unsupported(&format!("as {}", caller.user)));
@@ -210,7 +234,9 @@ fn sudo(p: &mut Process) -> Result<i32> {
         identity.current_dir = identity.home.clone();
     }
     if options.has("E") {
-        let is_new = |(name, _): &(String, String)| identity.environment.iter().all(|(known, _)| known != name);
+        let is_new = |(name, _): &(String, String)| {
+            identity.environment.iter().all(|(known, _)| known != name)
+        };
         let kept: Vec<_> = caller.environment.into_iter().filter(is_new).collect();
         identity.environment.extend(kept);
     }

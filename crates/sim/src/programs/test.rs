@@ -89,7 +89,12 @@ pub(crate) fn unary(session: &Session, operator: &str, operand: &str) -> Result<
 }
 
 /// `None` if there is no such operator, or it wants numbers and has none.
-pub(crate) fn binary(session: &Session, left: &str, operator: &str, right: &str) -> Result<Option<bool>> {
+pub(crate) fn binary(
+    session: &Session,
+    left: &str,
+    operator: &str,
+    right: &str,
+) -> Result<Option<bool>> {
     let age = |path| Ok::<_, Error>(metadata(session, path, true)?.map(|it| it.modified));
     let inode = |path| Ok::<_, Error>(metadata(session, path, true)?.map(|it| it.inode));
     let order = || Some(left.trim().parse::<i64>().ok()?.cmp(&right.trim().parse().ok()?));
@@ -113,7 +118,11 @@ pub(crate) fn binary(session: &Session, left: &str, operator: &str, right: &str)
 
 /// Dash's has no `==`, which trips many a script written for Bash.
 pub(crate) fn dash_test(p: &mut Process) -> Result<i32> {
-    match p.args.windows(3).find(|words| words[1] == "==" && !matches!(&*words[0], "=" | "!=" | "-n" | "-z")) {
+    match p
+        .args
+        .windows(3)
+        .find(|words| words[1] == "==" && !matches!(&*words[0], "=" | "!=" | "-n" | "-z"))
+    {
         Some(words) => p.fail(2, format!("{}: unexpected operator", words[0])),
         None => test(p),
     }

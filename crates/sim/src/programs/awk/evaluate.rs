@@ -33,7 +33,9 @@ impl Datum {
     pub(super) fn text(&self) -> String {
         match self {
             Self::Unset => String::new(),
-            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e16 => (*number as i64).to_string(),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e16 => {
+                (*number as i64).to_string()
+            }
             Self::Number(number) => general(*number, 6),
             Self::Text(text) | Self::Input(text) => text.clone(),
         }
@@ -110,7 +112,11 @@ impl Awk<'_, '_> {
         match operator {
             "&&" => return Ok((self.holds(left)? && self.holds(right)?).into()),
             "||" => return Ok((self.holds(left)? || self.holds(right)?).into()),
-            "~" | "!~" => return Ok((self.regex(right)?.is_found(&self.text(left)?)? == (operator == "~")).into()),
+            "~" | "!~" => {
+                return Ok(
+                    (self.regex(right)?.is_found(&self.text(left)?)? == (operator == "~")).into()
+                );
+            }
             _ => {}
         }
         let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
@@ -143,7 +149,11 @@ impl Awk<'_, '_> {
     }
 
     pub(super) fn regex(&mut self, expression: &Expr) -> Result<Regex> {
-        let pattern = if let Expr::Regex(pattern) = expression { pattern.clone() } else { self.text(expression)? };
+        let pattern = if let Expr::Regex(pattern) = expression {
+            pattern.clone()
+        } else {
+            self.text(expression)?
+        };
         self.compiled(&pattern)
     }
 
@@ -160,7 +170,9 @@ impl Awk<'_, '_> {
             Expr::Variable(name) => Ok(Place::Variable(name)),
             Expr::Element(array, key) => Ok(Place::Element(array, self.text(key)?)),
             Expr::Field(index) => match self.evaluate(index)?.number() {
-                index if (0.0..=MAX_FIELDS as f64).contains(&index) => Ok(Place::Field(index as usize)),
+                index if (0.0..=MAX_FIELDS as f64).contains(&index) => {
+                    Ok(Place::Field(index as usize))
+                }
                 index => Err(self.p.unsupported(&format!("${index}"))),
             },
             _ => Err(self.p.unsupported("assigning to what is no variable")),
@@ -171,7 +183,9 @@ impl Awk<'_, '_> {
         match place {
             Place::Variable("NF") => Datum::Number(self.fields.len() as f64 - 1.0),
             Place::Variable(name) => self.get(name),
-            Place::Field(index) => Datum::Input(self.fields.get(*index).cloned().unwrap_or_default()),
+            Place::Field(index) => {
+                Datum::Input(self.fields.get(*index).cloned().unwrap_or_default())
+            }
             Place::Element(array, key) => self.array(array).entry(key.clone()).or_default().clone(),
         }
     }
@@ -182,7 +196,9 @@ impl Awk<'_, '_> {
                 self.fields.resize((value.number() as usize).min(MAX_FIELDS) + 1, String::new());
                 self.join_fields()?;
             }
-            Place::Variable(name @ ("OFMT" | "CONVFMT" | "SUBSEP" | "IGNORECASE")) => return Err(self.p.unsupported(name)),
+            Place::Variable(name @ ("OFMT" | "CONVFMT" | "SUBSEP" | "IGNORECASE")) => {
+                return Err(self.p.unsupported(name));
+            }
             Place::Variable(name) => self.set(name, value),
             Place::Field(index) => self.set_field(index, value.text())?,
             Place::Element(array, key) => _ = self.array(array).insert(key, value),
@@ -228,7 +244,13 @@ impl Awk<'_, '_> {
             _ if separator.len() == 1 => text.split(separator).map(str::to_owned).collect(),
             _ => {
                 let (mut parts, mut start) = (Vec::new(), 0);
-                for range in self.compiled(separator)?.find_all(text)?.iter().map(|it| it.range()).filter(|it| !it.is_empty()) {
+                for range in self
+                    .compiled(separator)?
+                    .find_all(text)?
+                    .iter()
+                    .map(|it| it.range())
+                    .filter(|it| !it.is_empty())
+                {
                     parts.extend(text.get(std::mem::replace(&mut start, range.end)..range.start));
                 }
                 parts.into_iter().chain(text.get(start..)).map(str::to_owned).collect()

@@ -53,14 +53,35 @@ fn awk(p: &mut Process) -> Result<i32> {
         None => options.operands.remove(0),
     };
     let rules = parse::program(&program).ok_or_else(|| p.unsupported(&format!("'{program}'")))?;
-    let environment = p.session.identity.environment.iter().map(|(name, value)| (name.clone(), Datum::Input(value.clone())));
+    let environment = p
+        .session
+        .identity
+        .environment
+        .iter()
+        .map(|(name, value)| (name.clone(), Datum::Input(value.clone())));
     let arrays = [("ENVIRON".to_owned(), environment.collect())].into();
-    let mut awk = Awk { p, variables: BTreeMap::new(), arrays, fields: vec![String::new()], regexes: BTreeMap::new() };
-    let usual = [("FS", options.value("F").unwrap_or(" ")), ("OFS", " "), ("ORS", "\n"), ("RS", "\n"), ("NR", "0")];
-    for (name, value) in usual.into_iter().chain(options.values("v").filter_map(|it| it.split_once('='))) {
+    let mut awk = Awk {
+        p,
+        variables: BTreeMap::new(),
+        arrays,
+        fields: vec![String::new()],
+        regexes: BTreeMap::new(),
+    };
+    let usual = [
+        ("FS", options.value("F").unwrap_or(" ")),
+        ("OFS", " "),
+        ("ORS", "\n"),
+        ("RS", "\n"),
+        ("NR", "0"),
+    ];
+    for (name, value) in
+        usual.into_iter().chain(options.values("v").filter_map(|it| it.split_once('=')))
+    {
         awk.set(name, Datum::Input(decode_text(value)));
     }
-    let main = awk.run_all(&rules, |it| matches!(it, Pattern::Begin)).and_then(|()| awk.read(&rules, &options.inputs()));
+    let main = awk
+        .run_all(&rules, |it| matches!(it, Pattern::Begin))
+        .and_then(|()| awk.read(&rules, &options.inputs()));
     if let Err(Jump::Failed(error)) = main {
         return Err(error);
     }
@@ -72,12 +93,17 @@ fn awk(p: &mut Process) -> Result<i32> {
 
 impl Awk<'_, '_> {
     fn run_all(&mut self, rules: &Rules, wanted: fn(&Pattern) -> bool) -> Flow {
-        rules.iter().filter(|(pattern, _)| wanted(pattern)).try_for_each(|(_, action)| self.run(action))
+        rules
+            .iter()
+            .filter(|(pattern, _)| wanted(pattern))
+            .try_for_each(|(_, action)| self.run(action))
     }
 
     fn read(&mut self, rules: &Rules, paths: &[&str]) -> Flow {
         let mut open = vec![false; rules.len()];
-        for path in paths.iter().filter(|_| rules.iter().any(|(it, _)| !matches!(it, Pattern::Begin))) {
+        for path in
+            paths.iter().filter(|_| rules.iter().any(|(it, _)| !matches!(it, Pattern::Begin)))
+        {
             let separator = self.get("RS").text();
             if separator.len() != 1 || path.contains('=') {
                 return Err(self.p.unsupported(&self.p.args.join(" ")).into());
@@ -94,7 +120,11 @@ impl Awk<'_, '_> {
                 self.set("FNR", Datum::Number(index as f64 + 1.0));
                 self.set("NR", Datum::Number(self.get("NR").number() + 1.0));
                 self.set_field(0, record.to_owned())?;
-                match rules.iter().zip(&mut open).try_for_each(|(rule, open)| self.apply(rule, open)) {
+                match rules
+                    .iter()
+                    .zip(&mut open)
+                    .try_for_each(|(rule, open)| self.apply(rule, open))
+                {
                     Err(Jump::Next) => {}
                     outcome => outcome?,
                 }
@@ -117,11 +147,18 @@ impl Awk<'_, '_> {
 
     fn run(&mut self, statement: &Statement) -> Flow {
         match statement {
-            Statement::Block(statements) => return statements.iter().try_for_each(|it| self.run(it)),
+            Statement::Block(statements) => {
+                return statements.iter().try_for_each(|it| self.run(it));
+            }
             Statement::Evaluate(expression) => _ = self.evaluate(expression)?,
             Statement::Print(items) => {
-                let texts: Vec<_> = items.iter().map(|item| self.text(item)).collect::<Result<_>>()?;
-                let line = if items.is_empty() { self.fields[0].clone() } else { texts.join(&self.get("OFS").text()) };
+                let texts: Vec<_> =
+                    items.iter().map(|item| self.text(item)).collect::<Result<_>>()?;
+                let line = if items.is_empty() {
+                    self.fields[0].clone()
+                } else {
+                    texts.join(&self.get("OFS").text())
+                };
                 self.p.print(line + &self.get("ORS").text());
             }
             Statement::Printf(arguments) => {

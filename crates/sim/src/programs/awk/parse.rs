@@ -18,7 +18,11 @@ pub(super) enum Expr<'a> {
     Binary(&'a str, Box<[Expr<'a>; 2]>),
     Choice(Box<[Expr<'a>; 3]>),
     /// `gives_old` is for `x++`.
-    Assign { operator: &'a str, sides: Box<[Expr<'a>; 2]>, gives_old: bool },
+    Assign {
+        operator: &'a str,
+        sides: Box<[Expr<'a>; 2]>,
+        gives_old: bool,
+    },
     Call(&'a str, Vec<Expr<'a>>),
 }
 
@@ -69,14 +73,33 @@ pub(super) fn program(text: &str) -> Option<Vec<(Pattern<'_>, Statement<'_>)>> {
                 (only, false) => Pattern::When(only),
             },
         };
-        rules.push((pattern, if parser.sees("{") { parser.statement()? } else { Statement::Print(Vec::new()) }));
+        rules.push((
+            pattern,
+            if parser.sees("{") { parser.statement()? } else { Statement::Print(Vec::new()) },
+        ));
     }
 }
 
 /// How tightly an operator binds.
 fn power(operator: &str) -> Option<u8> {
-    let levels = ["= += -= *= /= %= ^=", "?", "||", "&&", "in", "~ !~", "< <= > >= == !=", "", "+ -", "* / %", "!", "^"];
-    levels.iter().position(|level| level.split(' ').any(|it| it == operator)).map(|level| level as u8 + 1)
+    let levels = [
+        "= += -= *= /= %= ^=",
+        "?",
+        "||",
+        "&&",
+        "in",
+        "~ !~",
+        "< <= > >= == !=",
+        "",
+        "+ -",
+        "* / %",
+        "!",
+        "^",
+    ];
+    levels
+        .iter()
+        .position(|level| level.split(' ').any(|it| it == operator))
+        .map(|level| level as u8 + 1)
 }
 
 impl<'a> Parser<'a> {
@@ -137,9 +160,14 @@ impl<'a> Parser<'a> {
             "if" => {
                 let (condition, then) = (self.bracketed("(", ")")?.pop()?, self.body()?);
                 while self.take(";") {}
-                Statement::If(condition, [then, if self.take("else") { self.body()? } else { nothing() }].into())
+                Statement::If(
+                    condition,
+                    [then, if self.take("else") { self.body()? } else { nothing() }].into(),
+                )
             }
-            "while" => Statement::Loop(self.bracketed("(", ")")?.pop()?, [self.body()?, nothing()].into()),
+            "while" => {
+                Statement::Loop(self.bracketed("(", ")")?.pop()?, [self.body()?, nothing()].into())
+            }
             "for" => self.for_loop()?,
             _ => return None,
         })
@@ -149,7 +177,11 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let mut parts = Vec::new();
         while parts.is_empty() || self.take(";") {
-            parts.push(if self.sees(";") || self.sees(")") { Expr::Number(1.0) } else { self.expression(0)? });
+            parts.push(if self.sees(";") || self.sees(")") {
+                Expr::Number(1.0)
+            } else {
+                self.expression(0)?
+            });
         }
         self.expect(")")?;
         let body = self.body()?;
@@ -223,7 +255,9 @@ impl<'a> Parser<'a> {
 
     fn infix(&mut self, left: Expr<'a>, operator: &'a str, power: u8) -> Option<Expr<'a>> {
         Some(match operator {
-            _ if power == 1 => assignment(operator.trim_end_matches('='), left, self.expression(0)?, false)?,
+            _ if power == 1 => {
+                assignment(operator.trim_end_matches('='), left, self.expression(0)?, false)?
+            }
             "?" => {
                 let yes = self.expression(0)?;
                 self.expect(":")?;
@@ -233,7 +267,10 @@ impl<'a> Parser<'a> {
                 Token::Name(array) => Expr::In(left.into(), array),
                 _ => return None,
             },
-            _ => Expr::Binary(operator, [left, self.expression(power - u8::from(operator == "^"))?].into()),
+            _ => Expr::Binary(
+                operator,
+                [left, self.expression(power - u8::from(operator == "^"))?].into(),
+            ),
         })
     }
 
@@ -258,20 +295,37 @@ impl<'a> Parser<'a> {
             Token::Name("length") => Expr::Call("length", Vec::new()),
             Token::Name(name) if tokens::is_keyword(name) => return None,
             Token::Name(name) if self.sees("[") => {
-                let joined = |a, b| Expr::Binary("", [Expr::Binary("", [a, Expr::Text("\x1c".into())].into()), b].into());
-                Expr::Element(name, self.bracketed("[", "]")?.into_iter().take(8).reduce(joined)?.into())
+                let joined = |a, b| {
+                    Expr::Binary(
+                        "",
+                        [Expr::Binary("", [a, Expr::Text("\x1c".into())].into()), b].into(),
+                    )
+                };
+                Expr::Element(
+                    name,
+                    self.bracketed("[", "]")?.into_iter().take(8).reduce(joined)?.into(),
+                )
             }
             Token::Name(name) => Expr::Variable(name),
             Token::Sign("$") => Expr::Field(self.deeper(Self::primary)?.into()),
             Token::Sign("!") => Expr::Not(self.expression(power("!")?)?.into()),
-            Token::Sign(sign @ ("-" | "+")) => Expr::Binary(sign, [Expr::Number(0.0), self.expression(power("!")?)?].into()),
-            Token::Sign(step @ ("++" | "--")) => assignment(&step[..1], self.deeper(Self::primary)?, Expr::Number(1.0), false)?,
+            Token::Sign(sign @ ("-" | "+")) => {
+                Expr::Binary(sign, [Expr::Number(0.0), self.expression(power("!")?)?].into())
+            }
+            Token::Sign(step @ ("++" | "--")) => {
+                assignment(&step[..1], self.deeper(Self::primary)?, Expr::Number(1.0), false)?
+            }
             Token::Sign(_) => return None,
         })
     }
 }
 
-fn assignment<'a>(operator: &'a str, place: Expr<'a>, value: Expr<'a>, gives_old: bool) -> Option<Expr<'a>> {
+fn assignment<'a>(
+    operator: &'a str,
+    place: Expr<'a>,
+    value: Expr<'a>,
+    gives_old: bool,
+) -> Option<Expr<'a>> {
     let is_place = matches!(place, Expr::Variable(_) | Expr::Field(_) | Expr::Element(..));
     is_place.then(|| Expr::Assign { operator, sides: [place, value].into(), gives_old })
 }

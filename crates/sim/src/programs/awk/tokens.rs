@@ -15,7 +15,8 @@ pub(super) enum Token<'a> {
     Sign(&'a str),
 }
 
-const SIGNS: &str = "+= -= *= /= %= ^= == != <= >= && || ++ -- !~ >> { } ( ) [ ] ; , + - * / % ^ ! < > = ~ ? : $ |";
+const SIGNS: &str =
+    "+= -= *= /= %= ^= == != <= >= && || ++ -- !~ >> { } ( ) [ ] ; , + - * / % ^ ! < > = ~ ? : $ |";
 pub(super) const KEYWORDS: &str = "BEGIN END if else while for in do print printf next exit break continue delete \
     function getline return nextfile";
 
@@ -27,7 +28,8 @@ pub(super) fn split(program: &str) -> Option<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     let mut rest = program;
     while let Some(first) = rest.chars().next() {
-        let span = |fits: fn(char) -> bool| rest.split_at(rest.find(|c| !fits(c)).unwrap_or(rest.len()));
+        let span =
+            |fits: fn(char) -> bool| rest.split_at(rest.find(|c| !fits(c)).unwrap_or(rest.len()));
         let follows_value = match tokens.last() {
             Some(Token::Name(name)) => !is_keyword(name),
             Some(Token::Sign(sign)) => matches!(*sign, ")" | "]" | "++" | "--"),
@@ -43,17 +45,24 @@ pub(super) fn split(program: &str) -> Option<Vec<Token<'_>>> {
                 let goes_on = matches!(tokens.last(), Some(Token::Sign("," | "&&" | "||" | "{")));
                 ((!goes_on).then_some(Token::Sign(";")), &rest[1..])
             }
-            '"' => quoted(rest, '"').map(|(text, rest)| (Some(Token::Text(decode_text(&text))), rest))?,
-            '/' if !follows_value => quoted(rest, '/').map(|(text, rest)| (Some(Token::Regex(text)), rest))?,
+            '"' => quoted(rest, '"')
+                .map(|(text, rest)| (Some(Token::Text(decode_text(&text))), rest))?,
+            '/' if !follows_value => {
+                quoted(rest, '/').map(|(text, rest)| (Some(Token::Regex(text)), rest))?
+            }
             '0'..='9' | '.' => {
                 let (digits, rest) = span(|c| c.is_ascii_digit() || c == '.' || c == 'e');
                 (Some(Token::Number(leading_float(digits))), rest)
             }
             'a'..='z' | 'A'..='Z' | '_' => match span(|c| c.is_ascii_alphanumeric() || c == '_') {
-                (name, rest) if rest.starts_with('(') && !is_keyword(name) => (Some(Token::Call(name)), rest),
+                (name, rest) if rest.starts_with('(') && !is_keyword(name) => {
+                    (Some(Token::Call(name)), rest)
+                }
                 (name, rest) => (Some(Token::Name(name)), rest),
             },
-            _ => SIGNS.split(' ').find_map(|sign| Some((Some(Token::Sign(sign)), rest.strip_prefix(sign)?)))?,
+            _ => SIGNS
+                .split(' ')
+                .find_map(|sign| Some((Some(Token::Sign(sign)), rest.strip_prefix(sign)?)))?,
         };
         tokens.extend(token);
     }

@@ -1,0 +1,35 @@
+//! Modules that keep an entry in one of the system's tables: cron, fstab, sysctl and SSH's lists.
+
+mod authorized_key;
+mod cron;
+mod known_hosts;
+mod mount;
+mod sysctl;
+
+use understudy_system::Errno;
+
+use crate::files::{Encoding, Source, Writer, Written, through_link};
+use crate::framework::*;
+
+pub(crate) static MODULES: &[&Module] =
+    &[&authorized_key::MODULE, &cron::MODULE, &known_hosts::MODULE, &mount::MODULE, &sysctl::MODULE];
+
+const STATE: Parameter =
+    text("state", "Whether it should be there").choices(&["absent", "present"]).default("present");
+
+/// `None` if there is no such file.
+fn read(host: &Host, path: &str) -> Outcome<Option<String>> {
+    match host.system().read(path) {
+        Err(error) if error.is(Errno::NotFound) => Ok(None),
+        bytes => Encoding::Utf8.decode(&bytes?).map(Some),
+    }
+}
+
+fn write(host: &mut Host, writer: &Writer, path: &str, text: &str) -> Outcome<Written> {
+    writer.write(host, &through_link(host, path)?, Source::Bytes(&Encoding::Utf8.encode(text)?))
+}
+
+/// Each line with a newline after it.
+fn joined<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> String {
+    lines.into_iter().flat_map(|line| [line.as_ref().to_owned(), "\n".to_owned()]).collect()
+}
