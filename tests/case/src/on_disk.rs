@@ -72,7 +72,7 @@ pub fn run<S: AsRef<OsStr>>(
     Ok(Run { stdout: text(stdout)?, stderr: text(stderr)?, exit_code, project, root })
 }
 
-fn write_files(case: &Case, project: &Path) -> io::Result<()> {
+pub fn write_files(case: &Case, project: &Path) -> io::Result<()> {
     fs::create_dir(project)?;
     for (name, text) in &case.files {
         let file = project.join(name);

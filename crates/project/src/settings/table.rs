@@ -126,6 +126,8 @@ settings! {
     verbosity: u32 = number("DEFAULT_VERBOSITY", "VERBOSITY verbosity", "0");
     stdout_callback: String = text("DEFAULT_STDOUT_CALLBACK", "STDOUT_CALLBACK stdout_callback", "default");
     result_format: ResultFormat = result_format("result_format", "CALLBACK_RESULT_FORMAT callback_result_format", "json");
+    result_indentation: usize = number("result_indentation", "CALLBACK_RESULT_INDENTATION callback_result_indentation", "4");
+    show_task_path_on_failure: bool = flag("show_task_path_on_failure", "SHOW_TASK_PATH_ON_FAILURE show_task_path_on_failure", "no");
     pretty_results: Option<bool> = flag("pretty_results", "CALLBACK_FORMAT_PRETTY callback_format_pretty");
     display_skipped_hosts: bool = flag("DISPLAY_SKIPPED_HOSTS", "DISPLAY_SKIPPED_HOSTS display_skipped_hosts", "yes");
     display_ok_hosts: bool = flag("display_ok_hosts", "DISPLAY_OK_HOSTS display_ok_hosts", "yes");

@@ -60,7 +60,11 @@ impl Shell<'_> {
                 let old = self.number_in(target)?;
                 let rises = matches!(step, Step::PrefixIncrement | Step::PostfixIncrement);
                 let new = self.store(target, old.wrapping_add(if rises { 1 } else { -1 }))?;
-                if matches!(step, Step::PrefixIncrement | Step::PrefixDecrement) { new } else { old }
+                if matches!(step, Step::PrefixIncrement | Step::PrefixDecrement) {
+                    new
+                } else {
+                    old
+                }
             }
         })
     }
@@ -73,7 +77,8 @@ impl Shell<'_> {
         };
         Ok(match operator {
             Binary::Divide | Binary::Modulo if right == 0 => {
-                return self.arithmetic_error(self.by_dialect("division by zero", "division by 0"), text);
+                return self
+                    .arithmetic_error(self.by_dialect("division by zero", "division by 0"), text);
             }
             Binary::Power => match u32::try_from(right) {
                 Ok(power) if self.state.is_bash => left.wrapping_pow(power),
@@ -102,7 +107,9 @@ impl Shell<'_> {
 
     fn number_in(&mut self, target: &ArithmeticTarget) -> Flow<i64> {
         let text = self.variable(name_of(target)?).unwrap_or_default().trim().to_owned();
-        if !self.state.is_bash && !text.trim_start_matches(['-', '+']).chars().all(|c| c.is_ascii_digit()) {
+        if !self.state.is_bash
+            && !text.trim_start_matches(['-', '+']).chars().all(|c| c.is_ascii_digit())
+        {
             return self.abort(&format!("Illegal number: {text}"));
         }
         self.calculate_expanded(&text)

@@ -4,9 +4,9 @@ use understudy_system::{Error, Machine};
 
 use super::fields::Fields;
 use super::{Flow, Setting, Shell, Stop, unsupported};
+use crate::Process;
 use crate::programs::{Program, printing, test};
 use crate::streams::Stream;
-use crate::Process;
 
 type Builtin = fn(&mut Shell, &[String]) -> Flow;
 
@@ -34,8 +34,12 @@ impl Shell<'_> {
             ("[", true) => |shell, args| shell.run_as(test::test, "[", args),
             ("cd", _) => cd,
             ("pwd", _) => pwd,
-            ("exit", _) => |shell, args| Err(Stop::Exit(shell.number(args, shell.state.status)? & 255)),
-            ("return", _) => |shell, args| Err(Stop::Return(shell.number(args, shell.state.status)? & 255)),
+            ("exit", _) => {
+                |shell, args| Err(Stop::Exit(shell.number(args, shell.state.status)? & 255))
+            }
+            ("return", _) => {
+                |shell, args| Err(Stop::Return(shell.number(args, shell.state.status)? & 255))
+            }
             ("break", _) => |shell, args| shell.leave_loop(args, Stop::Break),
             ("continue", _) => |shell, args| shell.leave_loop(args, Stop::Continue),
             ("set", _) => set,
@@ -53,7 +57,8 @@ impl Shell<'_> {
             ("trap", _) => trap,
             ("wait", _) => wait,
             ("let", true) => |shell, args| {
-                args.iter().try_fold(1, |_, text| Ok(i32::from(shell.calculate_expanded(text)? == 0)))
+                args.iter()
+                    .try_fold(1, |_, text| Ok(i32::from(shell.calculate_expanded(text)? == 0)))
             },
             _ => return None,
         })
@@ -61,7 +66,8 @@ impl Shell<'_> {
 
     fn run_as(&mut self, program: Program, name: &str, args: &[String]) -> Flow {
         let called = self.prefix() + name;
-        Ok(Process { called: &called, ..Process::new(self.session, name, args, &self.streams) }.run(program)?)
+        Ok(Process { called: &called, ..Process::new(self.session, name, args, &self.streams) }
+            .run(program)?)
     }
 
     fn number(&mut self, args: &[String], usual: i32) -> Flow {
@@ -84,7 +90,11 @@ impl Shell<'_> {
 
     /// Applies `-e`, `+o name` and their like. Gives those of `others` that were among them, and
     /// the arguments that follow.
-    pub(super) fn read_settings<'w>(&mut self, args: &'w [String], others: &str) -> Flow<(String, &'w [String])> {
+    pub(super) fn read_settings<'w>(
+        &mut self,
+        args: &'w [String],
+        others: &str,
+    ) -> Flow<(String, &'w [String])> {
         let mut rest = args.iter();
         let mut seen = String::new();
         while let Some(word) = rest.as_slice().first().filter(|word| word.starts_with(['-', '+'])) {
@@ -99,7 +109,9 @@ impl Shell<'_> {
                     Some((.., Setting::PipeFail)) if !self.has_pipefail() => {
                         return self.abort("set: Illegal option -o pipefail");
                     }
-                    Some((.., setting)) if word.starts_with('-') => _ = self.state.settings.insert(*setting),
+                    Some((.., setting)) if word.starts_with('-') => {
+                        _ = self.state.settings.insert(*setting)
+                    }
                     Some((.., setting)) => _ = self.state.settings.remove(setting),
                     None if others.contains(letter) => seen.push(letter),
                     None => return unsupported(&format!("the option `-{letter}{long}`")),
@@ -112,7 +124,8 @@ impl Shell<'_> {
     /// Debian's dash has had it since Debian 13.
     fn has_pipefail(&self) -> bool {
         let host = self.session.host();
-        let release = host.files.text("/etc/debian_version").and_then(|text| text.split('.').next());
+        let release =
+            host.files.text("/etc/debian_version").and_then(|text| text.split('.').next());
         self.state.is_bash || release.and_then(|major| major.trim().parse::<u32>().ok()) >= Some(13)
     }
 
@@ -121,7 +134,8 @@ impl Shell<'_> {
             return unsupported(&format!("`{how} {}`", args.join(" ")));
         }
         for argument in args {
-            let (name, value) = argument.split_once('=').map_or((&**argument, None), |(n, v)| (n, Some(v)));
+            let (name, value) =
+                argument.split_once('=').map_or((&**argument, None), |(n, v)| (n, Some(v)));
             if let Some(hidden) = self.state.hidden.last_mut().filter(|_| how == "local") {
                 hidden.push((name.to_owned(), self.state.variables.get(name).cloned()));
                 if self.state.is_bash {
@@ -145,10 +159,14 @@ fn cd(shell: &mut Shell, args: &[String]) -> Flow {
         Some(option) if option.starts_with('-') => return unsupported(&format!("`cd {option}`")),
         Some(folder) => folder,
     };
-    let (folder, new) = (folder.to_owned(), understudy_text::path::normalize(&understudy_text::path::join(&old, folder)));
+    let (folder, new) = (
+        folder.to_owned(),
+        understudy_text::path::normalize(&understudy_text::path::join(&old, folder)),
+    );
     match shell.session.change_dir(&new) {
         Err(Error::Os { errno, .. }) => {
-            let message = shell.by_dialect(format!("cd: can't cd to {folder}"), format!("cd: {folder}: {errno}"));
+            let message = shell
+                .by_dialect(format!("cd: can't cd to {folder}"), format!("cd: {folder}: {errno}"));
             shell.complain(&message)?;
             return Ok(shell.by_dialect(2, 1));
         }
@@ -212,9 +230,13 @@ fn read(shell: &mut Shell, args: &[String]) -> Flow {
     let is_space = |c: char| c.is_ascii_whitespace() && separators.contains(c);
     let mut rest = line.trim_matches(is_space);
     for name in names {
-        let (value, after) = rest.split_at(rest.find(|c| separators.contains(c)).unwrap_or(rest.len()));
+        let (value, after) =
+            rest.split_at(rest.find(|c| separators.contains(c)).unwrap_or(rest.len()));
         let after = after.trim_start_matches(is_space);
-        rest = after.strip_prefix(|c| separators.contains(c)).unwrap_or(after).trim_start_matches(is_space);
+        rest = after
+            .strip_prefix(|c| separators.contains(c))
+            .unwrap_or(after)
+            .trim_start_matches(is_space);
         shell.assign(name, value.to_owned())?;
     }
     let mut fields = Fields::split_on(separators.clone());
@@ -261,7 +283,9 @@ fn source(shell: &mut Shell, args: &[String]) -> Flow {
 fn command(shell: &mut Shell, args: &[String]) -> Flow {
     let name = match args {
         [option, name] if option == "-v" => name,
-        [option, ..] if option.starts_with('-') => return unsupported(&format!("`command {option}`")),
+        [option, ..] if option.starts_with('-') => {
+            return unsupported(&format!("`command {option}`"));
+        }
         _ => return shell.run_builtin_or_program(args),
     };
     shell.export_environment();
@@ -286,7 +310,9 @@ fn trap(shell: &mut Shell, args: &[String]) -> Flow {
     let Some((action, events)) = args.split_first() else { return unsupported("listing traps") };
     for event in events {
         match event.to_uppercase().as_str() {
-            "EXIT" | "0" => shell.state.on_exit = Some(action.clone()).filter(|action| action != "-"),
+            "EXIT" | "0" => {
+                shell.state.on_exit = Some(action.clone()).filter(|action| action != "-")
+            }
             "ERR" | "DEBUG" | "RETURN" => return unsupported(&format!("`trap {event}`")),
             _ => {}
         }

@@ -16,14 +16,18 @@ impl Shell<'_> {
             Test::UnaryTest(predicate, word) => {
                 let operand = shell.expand_whole(&word.value)?.text;
                 match predicate {
-                    UnaryPredicate::ShellVariableIsSetAndAssigned => Ok(shell.variable(&operand).is_some()),
+                    UnaryPredicate::ShellVariableIsSetAndAssigned => {
+                        Ok(shell.variable(&operand).is_some())
+                    }
                     _ => match test::unary(shell.session, &predicate.to_string(), &operand)? {
                         Some(holds) => Ok(holds),
                         None => unsupported(&format!("`[[ {predicate} ]]`")),
                     },
                 }
             }
-            Test::BinaryTest(predicate, left, right) => shell.compare(predicate, &left.value, &right.value),
+            Test::BinaryTest(predicate, left, right) => {
+                shell.compare(predicate, &left.value, &right.value)
+            }
         })
     }
 
@@ -31,8 +35,12 @@ impl Shell<'_> {
         let (left, right) = (self.expand_whole(left)?.text, self.expand_whole(right)?);
         let operator = predicate.to_string();
         let (left, right) = match predicate {
-            Binary::StringExactlyMatchesPattern => return Ok(pattern::matches(&right.pattern, &left)),
-            Binary::StringDoesNotExactlyMatchPattern => return Ok(!pattern::matches(&right.pattern, &left)),
+            Binary::StringExactlyMatchesPattern => {
+                return Ok(pattern::matches(&right.pattern, &left));
+            }
+            Binary::StringDoesNotExactlyMatchPattern => {
+                return Ok(!pattern::matches(&right.pattern, &left));
+            }
             Binary::StringMatchesRegex | Binary::StringContainsSubstring => {
                 let groups = Regex::new(&right.pattern, Syntax::Extended, false)?.search(&left)?;
                 let texts = groups.iter().flat_map(|groups| groups.texts(&left));

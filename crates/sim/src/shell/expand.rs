@@ -28,7 +28,8 @@ impl Shell<'_> {
             self.expand_into(&mut fields, &word, Context::Plain)?;
             for field in fields.finish() {
                 let globs = !self.is_set(Setting::NoGlob) && pattern::is_special(&field.pattern);
-                let paths = if globs { pattern::glob(self.session, &field.pattern)? } else { Vec::new() };
+                let paths =
+                    if globs { pattern::glob(self.session, &field.pattern)? } else { Vec::new() };
                 words.extend(if paths.is_empty() { vec![field.text] } else { paths });
             }
         }
@@ -52,7 +53,12 @@ impl Shell<'_> {
         Ok(fields.finish().pop().unwrap_or_default().text)
     }
 
-    pub(super) fn expand_into(&mut self, fields: &mut Fields, word: &str, context: Context) -> Flow<()> {
+    pub(super) fn expand_into(
+        &mut self,
+        fields: &mut Fields,
+        word: &str,
+        context: Context,
+    ) -> Flow<()> {
         let options = brush_parser::ParserOptions {
             tilde_expansion_at_word_start: context != Context::Quoted,
             ..self.parser_options()
@@ -76,31 +82,44 @@ impl Shell<'_> {
             let opens_brace = source.get(*end_index..).is_some_and(|rest| rest.starts_with('{'));
             match piece {
                 WordPiece::Text(text) if text == "$" && opens_brace => {
-                    let message = self.by_dialect("Bad substitution".into(), format!("{source}: bad substitution"));
+                    let message = self.by_dialect(
+                        "Bad substitution".into(),
+                        format!("{source}: bad substitution"),
+                    );
                     return self.abort(&message);
                 }
                 WordPiece::Text(text) if quoted => fields.push(&text.replace("\\\n", ""), true),
-                WordPiece::Text(text) if context == Context::Operand => fields.push_expanded(text, false),
+                WordPiece::Text(text) if context == Context::Operand => {
+                    fields.push_expanded(text, false)
+                }
                 WordPiece::Text(text) => fields.push(text, false),
-                WordPiece::SingleQuotedText(text) if quoted => fields.push(&format!("'{text}'"), true),
+                WordPiece::SingleQuotedText(text) if quoted => {
+                    fields.push(&format!("'{text}'"), true)
+                }
                 WordPiece::SingleQuotedText(text) => fields.push(text, true),
                 WordPiece::AnsiCQuotedText(text) if self.state.is_bash => {
-                    let bytes = escapes::decode(&text.replace("\\'", "\\047"), Octal::Plain, true).0;
+                    let bytes =
+                        escapes::decode(&text.replace("\\'", "\\047"), Octal::Plain, true).0;
                     fields.push(&String::from_utf8_lossy(&bytes), true);
                 }
                 WordPiece::AnsiCQuotedText(text) => fields.push(&format!("${text}"), true),
-                WordPiece::DoubleQuotedSequence(inner) | WordPiece::GettextDoubleQuotedSequence(inner) => {
+                WordPiece::DoubleQuotedSequence(inner)
+                | WordPiece::GettextDoubleQuotedSequence(inner) => {
                     if inner.is_empty() {
                         fields.push("", true);
                     }
                     self.expand_pieces(fields, source, inner, Context::Quoted)?;
                 }
-                WordPiece::EscapeSequence(text) => fields.push(text.get(1..).unwrap_or_default(), true),
+                WordPiece::EscapeSequence(text) => {
+                    fields.push(text.get(1..).unwrap_or_default(), true)
+                }
                 WordPiece::TildeExpansion(tilde) => fields.push(&self.home(tilde)?, true),
                 WordPiece::ParameterExpansion(expression) => {
                     self.nested(|shell| shell.expand_parameter(fields, expression, quoted))?;
                 }
-                WordPiece::CommandSubstitution(script) => fields.push_expanded(&self.capture(script)?, quoted),
+                WordPiece::CommandSubstitution(script) => {
+                    fields.push_expanded(&self.capture(script)?, quoted)
+                }
                 WordPiece::BackquotedCommandSubstitution(script) => {
                     let script = script.replace("\\$", "$").replace("\\\\", "\\");
                     fields.push_expanded(&self.capture(&script)?, quoted);
@@ -136,11 +155,15 @@ impl Shell<'_> {
             }
         })?;
         self.state.substituted = Some(status);
-        Ok(String::from_utf8_lossy(&output.read_all()).replace('\0', "").trim_end_matches('\n').to_owned())
+        Ok(String::from_utf8_lossy(&output.read_all())
+            .replace('\0', "")
+            .trim_end_matches('\n')
+            .to_owned())
     }
 
     fn expand_braces(&self, word: &str) -> Flow<Vec<String>> {
-        let may_have = self.state.is_bash && word.contains('{') && (word.contains(',') || word.contains(".."));
+        let may_have =
+            self.state.is_bash && word.contains('{') && (word.contains(',') || word.contains(".."));
         match may_have.then(|| word::parse_brace_expansions(word, &self.parser_options())) {
             Some(Ok(Some(parts))) => combinations(&parts),
             _ => Ok(vec![word.to_owned()]),
@@ -162,7 +185,10 @@ fn combinations(parts: &[BraceExpressionOrText]) -> Flow<Vec<String>> {
                 }
             }
         }
-        Ok(starts.iter().flat_map(|start| ends.iter().map(move |end| format!("{start}{end}"))).collect())
+        Ok(starts
+            .iter()
+            .flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")))
+            .collect())
     })
 }
 

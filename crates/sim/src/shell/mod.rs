@@ -127,14 +127,22 @@ impl Shell<'_> {
 
     /// Runs a whole shell or subshell, and then its `trap ... EXIT`.
     fn until_exit(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Result<i32> {
-        let status = match work(self) {
+        let flow = work(self);
+        self.exit_with(flow)
+    }
+
+    fn exit_with(&mut self, flow: Flow) -> Result<i32> {
+        let status = match flow {
             Ok(status) | Err(Stop::Exit(status) | Stop::Return(status)) => status,
             Err(Stop::Break(_) | Stop::Continue(_)) => 0,
             Err(Stop::Failed(error)) => return Err(error),
         };
         self.state.status = status;
         match self.state.on_exit.take() {
-            Some(script) => self.until_exit(|shell| shell.run_script(&script).map(|_| status)),
+            Some(script) => {
+                let flow = self.run_script(&script).map(|_| status);
+                self.exit_with(flow)
+            }
             None => Ok(status),
         }
     }

@@ -27,7 +27,9 @@ impl Shell<'_> {
         };
         let lines: Vec<_> = script.split_inclusive('\n').collect();
         let (line, cause) = match error {
-            ParseError::ParsingNear(at) => (at.line, format!("unexpected text at column {}", at.column)),
+            ParseError::ParsingNear(at) => {
+                (at.line, format!("unexpected text at column {}", at.column))
+            }
             ParseError::ParsingAtEndOfInput => (lines.len(), "end of file unexpected".to_owned()),
             ParseError::Tokenizing { inner, .. } => (lines.len(), inner.to_string()),
         };
@@ -59,9 +61,8 @@ pub(super) fn check_limits(text: &str) -> Flow<()> {
     }
     let brackets = text.bytes().map(|byte| (b"({".contains(&byte), b")}".contains(&byte)));
     let words = text.split(|c: char| !c.is_alphanumeric());
-    let blocks = words.map(|word| {
-        (matches!(word, "if" | "do" | "case"), matches!(word, "fi" | "done" | "esac"))
-    });
+    let blocks = words
+        .map(|word| (matches!(word, "if" | "do" | "case"), matches!(word, "fi" | "done" | "esac")));
     if deepest(brackets) > MAX_BRACKETS || deepest(blocks) > MAX_BLOCKS {
         return unsupported("such deep nesting");
     }

@@ -33,7 +33,8 @@ fn in_set(set: &str, character: char) -> Option<(bool, &str)> {
     let negated = rest.len() < set.len();
     let mut found = false;
     loop {
-        if let Some((class, after)) = rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+        if let Some((class, after)) = rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]"))
+        {
             found |= class_named(class)?(&character);
             rest = after;
         } else {
@@ -97,7 +98,9 @@ pub(super) fn glob(session: &mut Session, pattern: &str) -> Result<Vec<String>> 
             session.spend(1 + entries.len() as u64)?;
             let shown = |name: &String| !name.starts_with('.') || unescaped(part).starts_with('.');
             let names = entries.into_iter().map(|(name, _)| name).filter(shown);
-            longer.extend(names.filter(|name| matches(part, name)).map(|name| format!("{folder}{name}")));
+            longer.extend(
+                names.filter(|name| matches(part, name)).map(|name| format!("{folder}{name}")),
+            );
         }
         paths = longer;
     }

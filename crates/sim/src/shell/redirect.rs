@@ -1,8 +1,8 @@
 //! Redirections, here-documents and process substitution.
 
 use brush_parser::ast::{
-    IoFileRedirectKind as Kind, IoFileRedirectTarget as Target, IoRedirect, ProcessSubstitutionKind,
-    SubshellCommand,
+    IoFileRedirectKind as Kind, IoFileRedirectTarget as Target, IoRedirect,
+    ProcessSubstitutionKind, SubshellCommand,
 };
 use understudy_system::{Errno, Error, Machine};
 
@@ -48,7 +48,8 @@ impl Shell<'_> {
             }
             IoRedirect::OutputAndError(word, appends) => {
                 let path = self.expand_whole(&word.value)?.text;
-                let stream = self.open(if *appends { &Kind::Append } else { &Kind::Write }, &path)?;
+                let stream =
+                    self.open(if *appends { &Kind::Append } else { &Kind::Write }, &path)?;
                 self.streams.0.insert(2, stream.clone());
                 (1, stream)
             }
@@ -82,13 +83,18 @@ impl Shell<'_> {
             return Ok(self.streams.get(descriptor));
         }
         let opened = match kind {
-            _ if path.starts_with("/dev/") && path != "/dev/null" && !path.starts_with("/dev/shm") => {
+            _ if path.starts_with("/dev/")
+                && path != "/dev/null"
+                && !path.starts_with("/dev/shm") =>
+            {
                 return unsupported(&format!("the device {path}"));
             }
             Kind::Read => self.session.read(path).map(Stream::pipe),
             Kind::Write | Kind::Clobber | Kind::Append => {
                 let keep = matches!(kind, Kind::Append);
-                self.session.change(|files, by| files.open_for_writing(by, path, keep)).map(Stream::File)
+                self.session
+                    .change(|files, by| files.open_for_writing(by, path, keep))
+                    .map(Stream::File)
             }
             _ => return unsupported(&format!("the redirection `{kind}`")),
         };
@@ -105,7 +111,9 @@ impl Shell<'_> {
             (Errno::NotFound | Errno::NotADirectory, "create") => {
                 format!("cannot create {path}: Directory nonexistent")
             }
-            (Errno::NotFound | Errno::NotADirectory, _) => format!("cannot {verb} {path}: No such file"),
+            (Errno::NotFound | Errno::NotADirectory, _) => {
+                format!("cannot {verb} {path}: No such file")
+            }
             _ => format!("cannot {verb} {path}: {errno}"),
         }
     }

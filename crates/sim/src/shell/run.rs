@@ -126,7 +126,9 @@ impl Shell<'_> {
             CompoundCommand::UntilClause(clause) => {
                 shell.repeat(&clause.1.list, |shell| Ok(!shell.holds(&clause.0)?))
             }
-            CompoundCommand::Arithmetic(sum) => Ok(i32::from(shell.calculate(&sum.expr.value)? == 0)),
+            CompoundCommand::Arithmetic(sum) => {
+                Ok(i32::from(shell.calculate(&sum.expr.value)? == 0))
+            }
             CompoundCommand::Coprocess(_) => unsupported("`coproc`"),
         };
         self.nested(|shell| shell.redirected(redirects.iter().flat_map(|list| &list.0), run))
@@ -149,7 +151,8 @@ impl Shell<'_> {
         let (mut status, mut falls_in) = (0, false);
         for case in &clause.cases {
             for word in &case.patterns {
-                falls_in = falls_in || pattern::matches(&self.expand_whole(&word.value)?.pattern, &value);
+                falls_in =
+                    falls_in || pattern::matches(&self.expand_whole(&word.value)?.pattern, &value);
             }
             if falls_in {
                 status = case.cmd.as_ref().map_or(Ok(0), |list| self.run_list(list))?;
@@ -164,7 +167,8 @@ impl Shell<'_> {
     }
 
     fn run_for(&mut self, clause: &ForClauseCommand) -> Flow {
-        let mut values = if clause.values.is_some() { Vec::new() } else { self.state.arguments.clone() };
+        let mut values =
+            if clause.values.is_some() { Vec::new() } else { self.state.arguments.clone() };
         for word in clause.values.iter().flatten() {
             values.extend(self.expand(&word.value)?);
         }
@@ -187,7 +191,11 @@ impl Shell<'_> {
         })
     }
 
-    fn repeat(&mut self, body: &CompoundList, mut goes_on: impl FnMut(&mut Self) -> Flow<bool>) -> Flow {
+    fn repeat(
+        &mut self,
+        body: &CompoundList,
+        mut goes_on: impl FnMut(&mut Self) -> Flow<bool>,
+    ) -> Flow {
         self.state.loops += 1;
         let mut status = 0;
         let outcome = loop {

@@ -100,7 +100,11 @@ impl Shell<'_> {
     }
 
     /// `NAME=value command`.
-    fn with_assignments(&mut self, list: &[&Assignment], work: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    fn with_assignments(
+        &mut self,
+        list: &[&Assignment],
+        work: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let mut hidden = Vec::new();
         for assignment in list {
             let name = assignment.name.to_string();
@@ -114,7 +118,11 @@ impl Shell<'_> {
     }
 
     fn trace(&mut self, words: &[String]) -> Flow<()> {
-        if self.is_set(Setting::Trace) { self.write(2, &format!("+ {}\n", words.join(" "))) } else { Ok(()) }
+        if self.is_set(Setting::Trace) {
+            self.write(2, &format!("+ {}\n", words.join(" ")))
+        } else {
+            Ok(())
+        }
     }
 
     fn invoke(&mut self, words: &[String]) -> Flow {
@@ -145,7 +153,9 @@ impl Shell<'_> {
 
     fn launch(&mut self, words: &[String]) -> understudy_system::Result<i32> {
         match words.first() {
-            Some(name) if !self.state.is_bash && ONLY_IN_BASH.contains(&name.as_str()) => Err(Error::os(Errno::NotFound, name)),
+            Some(name) if !self.state.is_bash && ONLY_IN_BASH.contains(&name.as_str()) => {
+                Err(Error::os(Errno::NotFound, name))
+            }
             _ => self.session.launch(words, &self.streams),
         }
     }
@@ -160,11 +170,13 @@ impl Shell<'_> {
                 let argv = [shell, script].into_iter().chain(words.iter().skip(1).cloned());
                 return Ok(self.session.launch(&Vec::from_iter(argv), &self.streams)?);
             }
-            Err(error) if error.is(Errno::NotFound) => match (self.state.is_bash, name.contains('/')) {
-                (false, _) => (127, "not found".to_owned()),
-                (true, false) => (127, "command not found".to_owned()),
-                (true, true) => (127, Errno::NotFound.to_string()),
-            },
+            Err(error) if error.is(Errno::NotFound) => {
+                match (self.state.is_bash, name.contains('/')) {
+                    (false, _) => (127, "not found".to_owned()),
+                    (true, false) => (127, "command not found".to_owned()),
+                    (true, true) => (127, Errno::NotFound.to_string()),
+                }
+            }
             Err(Error::Os { errno, .. }) => (126, errno.to_string()),
             outcome => return Ok(outcome?),
         };

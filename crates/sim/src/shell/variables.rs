@@ -16,8 +16,11 @@ impl Shell<'_> {
     pub(super) fn import_environment(&mut self) {
         let identity = &self.session.identity;
         let (uid, folder) = (identity.uid.to_string(), identity.current_dir.clone());
-        for (name, value) in identity.environment.clone().into_iter().chain([("PWD".into(), folder)]) {
-            let variable = Variable { values: Rc::new(vec![value]), exported: true, readonly: false };
+        for (name, value) in
+            identity.environment.clone().into_iter().chain([("PWD".into(), folder)])
+        {
+            let variable =
+                Variable { values: Rc::new(vec![value]), exported: true, readonly: false };
             self.state.variables.insert(name, variable);
         }
         self.set_array("IFS", vec![" \t\n".to_owned()]);
@@ -46,7 +49,10 @@ impl Shell<'_> {
         let exports = self.is_set(Setting::ExportAll);
         let variable = self.state.variables.entry(name.to_owned()).or_default();
         if variable.readonly {
-            return self.abort(&format!("{name}: {}", self.by_dialect("is read only", "readonly variable")));
+            return self.abort(&format!(
+                "{name}: {}",
+                self.by_dialect("is read only", "readonly variable")
+            ));
         }
         variable.exported |= exports;
         variable.values = Rc::new(vec![value]);

@@ -1,0 +1,93 @@
+//! `understudy run`
+
+use std::sync::Arc;
+
+use understudy_controller::Controller;
+use understudy_engine::Options;
+use understudy_local::LocalController;
+use understudy_report::{Style, Text};
+use understudy_scenario::{Flags, Launch};
+use understudy_ssh::Hosts;
+
+use crate::console::Console;
+use crate::failure::{Exit, Failure};
+use crate::performance::{self, Reporting};
+
+#[derive(clap::Args)]
+#[command(mut_arg("simulation", |it| it.hide(true)), mut_arg("assume_ok", |it| it.hide(true)))]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console) -> Exit {
+    if flags.simulation.is_some() || flags.assume_ok {
+        return Err(Failure::new(
+            "--simulation and --assume-ok belong to `understudy simulate`; `run` changes real hosts",
+        ));
+    }
+    let controller = Arc::new(LocalController::default());
+    let launch = Launch::open(controller.clone(), flags)?;
+    let options = with_passwords(&launch, launch.options(reporting.json))?;
+    let job = launch.load(options, true)?;
+    controller.catch_interrupts()?;
+    let hosts = Hosts::new(controller);
+    let exit = performance::perform(&launch, &job, &hosts, &reporting, console);
+    if let names @ [_, ..] = hosts.cut_short().as_slice() {
+        let mut text = Text::default();
+        text.line(Style::Warning, format!("Interrupted in mid-task on: {}", names.join(", ")));
+        console.err(text);
+    }
+    exit
+}
+
+pub(crate) fn with_passwords(launch: &Launch, options: Options) -> Result<Options, Failure> {
+    if launch.flags.only_lists() {
+        return Ok(options);
+    }
+    let (settings, controller) = (launch.project.settings(), &**launch.project.controller());
+    let password = |asks: bool, question: &str, file: &Option<String>| match (asks, file) {
+        (true, _) => ask(controller, question).map(Some),
+        (false, Some(file)) => read(controller, file).map(Some),
+        (false, None) => Ok(None),
+    };
+    let login = password(settings.ask_pass, "SSH password: ", &settings.connection_password_file)?;
+    let question = match login {
+        Some(_) => "BECOME password[defaults to SSH password]: ",
+        None => "BECOME password: ",
+    };
+    let escalation = password(settings.become_ask_pass, question, &settings.become_password_file)?;
+    let become_password =
+        escalation.and_then(|given| if given.is_empty() { login.clone() } else { Some(given) });
+    Ok(Options { login_password: login, become_password, ..options })
+}
+
+fn ask(controller: &dyn Controller, question: &str) -> Result<String, Failure> {
+    controller.prompt(question, false).ok_or_else(|| {
+        Failure::new(
+            "there is no terminal to ask for a password: give --connection-password-file or \
+             --become-password-file",
+        )
+    })
+}
+
+/// As in Ansible, a file that can be run is run, and what it prints is the password.
+fn read(controller: &dyn Controller, file: &str) -> Result<String, Failure> {
+    let fail = |cause: String| Failure::new(format!("the password file '{file}' {cause}"));
+    let is_script = controller.entry(file).is_some_and(|it| !it.is_dir && it.mode & 0o111 != 0);
+    let bytes = match is_script {
+        true => match controller.run(&[file], &controller.current_dir()) {
+            Ok(ran) if ran.rc == 0 => ran.stdout,
+            Ok(ran) => return Err(fail(format!("was run, and exited with {}", ran.rc))),
+            Err(error) => return Err(fail(format!("could not be run: {error}"))),
+        },
+        false => controller.read(file).map_err(|it| fail(format!("could not be read: {it}")))?,
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    match text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']) {
+        "" => Err(fail("gives an empty password".to_owned())),
+        password => Ok(password.to_owned()),
+    }
+}
