@@ -24,7 +24,7 @@ pub trait Controller: Send + Sync {
     /// The names in a folder, sorted.
     fn list(&self, path: &str) -> io::Result<Vec<String>>;
 
-    /// Replaces a file whole, making its folders if need be.
+    /// Replaces a file whole, making its folders if need be: private ones for the mode 0600.
     fn write(&self, path: &str, content: &mut dyn Read, mode: Option<u32>) -> io::Result<()>;
 
     fn current_dir(&self) -> String;

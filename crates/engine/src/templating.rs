@@ -5,18 +5,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use understudy_controller::Controller;
 use understudy_inventory::Inventory;
-use understudy_lang::{Analysis, Environment, Error, Templar};
+use understudy_lang::{Analysis, Environment, Error, Extensions, Templar};
 use understudy_playbook::Context;
 use understudy_project::Project;
 use understudy_trace::Layer;
 use understudy_value::{Data, Map, Marks, Problem, Value};
 
 use crate::job::Shared;
-use crate::variables::{Stage, Variables};
+use crate::variables::{Stage, Variables, magic};
 
 pub(crate) fn environment(project: &Project) -> Environment {
     let allow_broken_conditionals = project.settings().allow_broken_conditionals;
-    Environment::new(understudy_lang::Options { allow_broken_conditionals, ..Default::default() })
+    let has =
+        |name: &str| project.settings().jinja_extensions.iter().any(|extension| extension == name);
+    let extensions =
+        Extensions { do_tag: has("jinja2.ext.do"), loop_controls: has("jinja2.ext.loopcontrols") };
+    Environment::new(understudy_lang::Options { allow_broken_conditionals, extensions })
 }
 
 /// Lookups, vault passwords and the controller, as one step sees them.
@@ -65,9 +69,29 @@ impl understudy_lang::Services for Services<'_> {
             self.has_refused.store(true, Ordering::Relaxed);
             return Err(Error::new("the earlier items have not run yet"));
         }
-        let _ = (terms, options, templar);
-        Err(Error::unsupported(format!("the lookup '{name}' is not supported")))
+        in_context(self.stage, templar, |context| {
+            understudy_lookups::lookup(name, terms, options, context)
+        })
     }
+}
+
+fn in_context<T>(
+    stage: &Stage,
+    templar: &Templar<'_>,
+    work: impl FnOnce(&understudy_lookups::Context<'_>) -> T,
+) -> T {
+    work(&understudy_lookups::Context {
+        project: &stage.shared.project,
+        inventory: &stage.inventory,
+        templar,
+        search_path: &magic::search_path(stage),
+        playbook_dir: &stage.playbook_dir,
+        module: stage
+            .task
+            .as_ref()
+            .and_then(|task| task.action.written.as_str())
+            .unwrap_or_default(),
+    })
 }
 
 /// Templating while playbooks load, when there is neither a play nor a host.
@@ -88,7 +112,7 @@ impl Context for BeforeRun<'_> {
     }
 
     fn knows_lookup(&self, name: &str) -> bool {
-        !name.is_empty()
+        understudy_lookups::is_known(name, &self.shared.project, &[])
     }
 }
 
@@ -145,7 +169,8 @@ pub(crate) fn render_file(
     path: &str,
     args: &Map,
 ) -> Result<String, Problem> {
-    let text = stage.shared.project.read_text(path)?;
-    let rendered = templar.render_file(path, &text, &Default::default(), args)?;
-    Ok(if rendered.is_null() { String::new() } else { rendered.to_string() })
+    let render = |context: &understudy_lookups::Context<'_>| {
+        understudy_lookups::render_file(context, path, args, &Map::new())
+    };
+    Ok(in_context(stage, templar, render)?.to_string())
 }

@@ -10,7 +10,8 @@ use understudy_value::{Data, Map, Span, Value};
 use crate::finish::Purpose;
 use crate::limits::FUEL;
 use crate::notes::Taint;
-use crate::object::Object;
+use crate::object::{Args, Object};
+use crate::registry::Role;
 use crate::render::{Frame, Run};
 use crate::syntax::{Dialect, Origin};
 use crate::variables::{Home, Opening, is_live};
@@ -116,6 +117,25 @@ impl<'a> Templar<'a> {
     pub fn variable(&self, name: &str) -> Result<Value> {
         let span = self.state.here.get();
         self.enter(span, || self.deliver(&self.find(name)?, Purpose::Storage, name, span))
+    }
+
+    /// Applies a filter to values that are templated already.
+    pub fn filter(
+        &self,
+        name: &str,
+        subject: &Value,
+        args: &[Value],
+        named: &Map,
+    ) -> Result<Value> {
+        let span = self.state.here.get();
+        self.enter(span, || {
+            let filter = Role::Filter.find(name).ok_or_else(|| Role::Filter.unknown(name))?;
+            let view = |value| Object::view(value, &self.home);
+            let given = named.iter().filter(|(_, value)| !value.is_null());
+            let named = given.map(|(name, value)| (name.to_string().into(), view(value))).collect();
+            let args = Args { positional: args.iter().map(view).collect(), named };
+            self.deliver(&filter.apply(self, &view(subject), &args)?, Purpose::Storage, name, span)
+        })
     }
 
     /// Renders a template file, with `extra` above the scope's variables. As in a playbook, a lone

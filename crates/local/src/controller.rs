@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Arc;
@@ -77,7 +78,9 @@ impl Controller for LocalController {
 
     fn write(&self, path: &str, content: &mut dyn Read, mode: Option<u32>) -> io::Result<()> {
         let path = std::path::absolute(path)?;
-        path.parent().map(fs::create_dir_all).transpose()?;
+        let mut folders = fs::DirBuilder::new();
+        folders.recursive(true).mode(if mode == Some(0o600) { 0o700 } else { 0o777 });
+        path.parent().map(|parent| folders.create(parent)).transpose()?;
         replace::replace(&path, content, &Attributes { mode, ..Attributes::default() })
     }
 

@@ -89,9 +89,7 @@ impl Loader<'_> {
 
     fn is_loop(&self, key: &str, outer: &Heritage) -> bool {
         key.strip_prefix("with_").is_some_and(|lookup| {
-            self.context.knows_lookup(lookup)
-                || lookup.contains('.')
-                || self.has_plugin("lookup_plugins", lookup, outer)
+            self.context.knows_lookup(lookup) || self.has_plugin("lookup_plugins", lookup, outer)
         })
     }
 

@@ -48,6 +48,7 @@ settings! {
     collections_path: Vec<String> = colon_paths("COLLECTIONS_PATHS", "COLLECTIONS_PATH collections_path", "{home}/collections:/usr/share/ansible/collections");
     library: Vec<String> = colon_paths("DEFAULT_MODULE_PATH", "LIBRARY library", "{home}/plugins/modules:/usr/share/ansible/plugins/modules");
     action_plugins: Vec<String> = colon_paths("DEFAULT_ACTION_PLUGIN_PATH", "ACTION_PLUGINS action_plugins", "{home}/plugins/action:/usr/share/ansible/plugins/action");
+    lookup_plugins: Vec<String> = colon_paths("DEFAULT_LOOKUP_PLUGIN_PATH", "LOOKUP_PLUGINS lookup_plugins", "{home}/plugins/lookup:/usr/share/ansible/plugins/lookup");
     yaml_extensions: Vec<String> = list("YAML_FILENAME_EXTENSIONS", "YAML_FILENAME_EXT yaml_valid_extensions", ".yml,.yaml,.json");
 
     // Plays and variables
@@ -64,6 +65,8 @@ settings! {
     allow_broken_conditionals: bool = flag("ALLOW_BROKEN_CONDITIONALS", "ALLOW_BROKEN_CONDITIONALS allow_broken_conditionals", "no");
     invalid_task_attribute_failed: bool = flag("INVALID_TASK_ATTRIBUTE_FAILED", "INVALID_TASK_ATTRIBUTE_FAILED invalid_task_attribute_failed", "yes");
     duplicate_dict_key: Reaction = reaction("DUPLICATE_YAML_DICT_KEY", "DUPLICATE_YAML_DICT_KEY duplicate_dict_key", "warn");
+    /// Only `do` and `loopcontrols` have an effect. Another's tags are syntax errors.
+    jinja_extensions: Vec<String> = list("DEFAULT_JINJA2_EXTENSIONS", "JINJA2_EXTENSIONS jinja2_extensions", "");
     ansible_managed: String = text("DEFAULT_MANAGED_STR", "ansible_managed", "Ansible managed");
     run_tags: Vec<String> = list("TAGS_RUN", "RUN_TAGS tags.run", "");
     skip_tags: Vec<String> = list("TAGS_SKIP", "SKIP_TAGS tags.skip", "");
