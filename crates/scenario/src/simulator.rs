@@ -16,7 +16,7 @@ use crate::{Flags, Launch, Scenario};
 
 /// Where the simulated controller keeps a scenario's files.
 pub const PROJECT_FOLDER: &str = "/home/ansible/project";
-const SIMULATION_FILE: &str = "simulation.yml";
+pub(crate) const SIMULATION_FILE: &str = "simulation.yml";
 
 /// A project, its flags and a starting state. Every run from it has the same seed and clock.
 #[derive(Clone)]
