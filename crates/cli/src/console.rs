@@ -19,6 +19,8 @@ struct Streams {
     is_terminal: [bool; 2],
     /// `None` means colour on a terminal only.
     colour: Option<bool>,
+    /// Whether the terminal's last line is a status, to be erased before anything else is written.
+    has_status: bool,
     /// A run is not abandoned half-way for want of a reader, so a failed write waits here.
     failure: Option<io::Error>,
 }
@@ -30,6 +32,7 @@ impl Console {
             stdout: BufWriter::with_capacity(BUFFER_SIZE, io::stdout()),
             is_terminal: [io::stdout().is_terminal(), io::stderr().is_terminal()],
             colour: is_set("NO_COLOR").then_some(false),
+            has_status: false,
             failure: None,
         }));
         let shared = streams.clone();
@@ -52,6 +55,17 @@ impl Console {
         size.map(|size| size.ws_col.into()).filter(|columns| *columns > 0).unwrap_or(80)
     }
 
+    /// Shows a line on the terminal until the next output. An empty one erases it.
+    pub(crate) fn status(&self, line: &str) {
+        let mut streams = self.0.lock();
+        streams.erase_status();
+        if !line.is_empty() {
+            streams.flush();
+            let fits = line.chars().filter(|it| !it.is_control()).take(self.columns() - 1);
+            streams.has_status = write!(io::stderr(), "{}", fits.collect::<String>()).is_ok();
+        }
+    }
+
     pub(crate) fn out(&self, text: Text) {
         self.print(Printed { stdout: text, stderr: Text::default() });
     }
@@ -62,6 +76,7 @@ impl Console {
 
     pub(crate) fn print(&self, Printed { stdout, stderr }: Printed) {
         let mut streams = self.0.lock();
+        streams.erase_status();
         if !stdout.is_empty() {
             let text = streams.render(stdout, streams.is_terminal[0]);
             streams.write(text.as_bytes());
@@ -101,7 +116,15 @@ impl Streams {
         if self.colour.unwrap_or(is_terminal) { text.to_ansi() } else { text.to_string() }
     }
 
+    fn erase_status(&mut self) {
+        if std::mem::take(&mut self.has_status) {
+            let erased = io::stderr().write_all(b"\r\x1b[K");
+            self.keep(erased);
+        }
+    }
+
     fn write(&mut self, bytes: &[u8]) {
+        self.erase_status();
         let written = self.stdout.write_all(bytes);
         self.keep(written);
     }

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod failure;
 mod performance;
+mod progress;
 mod view;
 
 use std::process::ExitCode;

@@ -67,7 +67,8 @@ impl Agents {
         let platform = shell.platform().to_lowercase();
         let mut fitting = self.0.iter().filter(|agent| agent.platform == platform).peekable();
         fitting.peek().filter(|_| route.agent && matches!(route.login, Login::Ssh(_)))?;
-        let tries = folders(route).map(|(guard, folder)| format!("{guard}_u_shelter {folder}"));
+        let tries =
+            folders(route).map(|(guard, folder)| format!("{{ {guard}_u_shelter {folder}; }}"));
         let folder = shell.text(&format!("{{ {}; }} 2>/dev/null", tries.join(" || ")), "").ok()?;
         fitting.find_map(|agent| agent.install(&folder, shell))
     }
@@ -77,7 +78,10 @@ impl Agents {
 /// else can swap a folder in the user's own home, or one that they own in a sticky folder.
 fn folders(route: &Route) -> [(&'static str, String); 2] {
     let user: String = route.user().chars().filter(char::is_ascii_alphanumeric).collect();
-    [("[ -O ~ ] && ", HOME_FOLDER.into()), ("[ -k /var/tmp ] && ", format!("/var/tmp/understudy-{user}"))]
+    [
+        ("[ -O ~ ] && ", HOME_FOLDER.into()),
+        ("[ -k /var/tmp ] && ", format!("/var/tmp/understudy-{user}")),
+    ]
 }
 
 impl Agent {

@@ -38,8 +38,11 @@ impl Channel {
         stream.set_read_timeout(Some(TICK))?;
         stream.set_write_timeout(Some(TICK))?;
         let (theirs, stderr) = (OwnedFd::from(theirs), tempfile::tempfile()?);
-        let child =
-            command.stdin(theirs.try_clone()?).stdout(theirs).stderr(stderr.try_clone()?).spawn()?;
+        let child = command
+            .stdin(theirs.try_clone()?)
+            .stdout(theirs)
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
         let socket = Socket { stream, deadline: None, controller };
         Ok(Self { reader: BufReader::with_capacity(1 << 15, socket), child, stderr })
     }
@@ -98,7 +101,10 @@ impl Channel {
 }
 
 impl Socket {
-    fn patiently(&self, mut step: impl FnMut(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
+    fn patiently(
+        &self,
+        mut step: impl FnMut(&UnixStream) -> io::Result<usize>,
+    ) -> io::Result<usize> {
         loop {
             if self.controller.is_interrupted() {
                 return Err(io::Error::other("interrupted"));

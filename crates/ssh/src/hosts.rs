@@ -41,9 +41,10 @@ impl Hosts {
         Route::to(target, &*self.controller)?.open(line, &self.controller)
     }
 
-    /// The hosts now in a task, the longest waited for first.
+    /// The hosts now in a task, the longest waited for first. There are none while a connection
+    /// opens, because `ssh` may be asking a question on the terminal.
     pub fn busy(&self) -> Vec<Busy> {
-        self.activity.busy.lock().clone()
+        self.activity.busy()
     }
 
     /// The hosts that were in a task when the run was interrupted.
@@ -64,16 +65,19 @@ impl Hosts {
             self.close(&route.login, |other| other.becomes_unprivileged() && *other != route);
         }
         if controller.is_interrupted() {
-            return Err(unreachable("The run was interrupted before this task began"));
+            return Err(unreachable(crate::INTERRUPTED_BEFORE));
         }
         let mut session = self.session(&route)?;
-        let outcome = session.run(requests, controller, replies);
+        let outcome =
+            self.activity.running(&target.host, || session.run(requests, controller, replies));
         if controller.is_interrupted() {
             self.activity.cut_short.lock().insert(target.host.clone());
         }
         match outcome {
             Ok(()) => self.keep(route, session),
-            Err(error) => return Err(session.give_up(&error, &requests[replies.len()], controller)),
+            Err(error) => {
+                return Err(session.give_up(&error, &requests[replies.len()], controller));
+            }
         }
         Ok(())
     }
@@ -86,7 +90,7 @@ impl Hosts {
             }
             session.close();
         }
-        Session::open(route, &self.agents, &self.controller)
+        self.activity.connecting(|| Session::open(route, &self.agents, &self.controller))
     }
 
     fn take_idle(&self, route: &Route) -> Option<Session> {
@@ -115,8 +119,7 @@ impl Transport for Hosts {
         if requests.is_empty() {
             return replies;
         }
-        let work = || self.run_all(target, requests, &mut replies);
-        if let Err(failure) = self.activity.during(&target.host, work) {
+        if let Err(failure) = self.run_all(target, requests, &mut replies) {
             replies.resize(requests.len(), failure.into());
         }
         replies

@@ -21,8 +21,11 @@ pub use hosts::Hosts;
 
 use understudy_modules::Failure;
 
+const LOST_BEFORE: &str = "The connection was lost before this task began";
+const INTERRUPTED_BEFORE: &str = "The run was interrupted before this task began";
+
 fn unreachable(message: impl Into<String>) -> Failure {
-    understudy_system::Error::Unreachable(format!("Task failed: {}", message.into())).into()
+    understudy_system::Error::Unreachable(message.into()).into()
 }
 
 fn failed(message: impl Into<String>) -> Failure {

@@ -31,7 +31,8 @@ impl Session {
         agents: &Agents,
         controller: &Arc<dyn Controller>,
     ) -> Result<Self, Failure> {
-        if let (Login::Local { folder }, None, true) = (&route.login, &route.become_user, route.agent)
+        if let (Login::Local { folder }, None, true) =
+            (&route.login, &route.become_user, route.agent)
         {
             return Ok(Self::InProcess(Real(LocalMachine::in_dir(folder))));
         }
@@ -49,13 +50,13 @@ impl Session {
         let Some(agent) = agents.install(route, &mut shell) else {
             return match shell.take_fault() {
                 None => Ok(Self::Shell(Box::new(Real(shell)))),
-                Some(_) => Err(unreachable("The connection was lost before this task began")),
+                Some(_) => Err(unreachable(crate::LOST_BEFORE)),
             };
         };
         channel = shell.become_agent(&agent);
         if greeting(&mut channel) != GREETING {
             channel.kill();
-            return Err(unreachable("The connection was lost before this task began"));
+            return Err(unreachable(crate::LOST_BEFORE));
         }
         Ok(Self::Agent(channel))
     }
@@ -73,7 +74,8 @@ impl Session {
         }
         for request in requests {
             let files = ControllerFiles { request, controller };
-            let deadline = request.timeout.and_then(|it| Instant::now().checked_add(it)?.checked_add(GRACE));
+            let deadline =
+                request.timeout.and_then(|it| Instant::now().checked_add(it)?.checked_add(GRACE));
             replies.push(match self {
                 Self::InProcess(_) if controller.is_interrupted() => Err(ErrorKind::Interrupted)?,
                 Self::InProcess(system) => execute(request, system, &files),
@@ -110,7 +112,8 @@ impl Session {
                 if matches!(error.kind(), ErrorKind::Other | ErrorKind::InvalidData) {
                     reason = error.to_string();
                 }
-                let message = format!("The connection was lost during this task. {DOUBT}. {reason}");
+                let message =
+                    format!("The connection was lost during this task. {DOUBT}. {reason}");
                 unreachable(message.trim_end())
             }
         };

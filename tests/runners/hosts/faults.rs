@@ -192,8 +192,7 @@ pub(super) fn interrupt(setup: Setup) -> Result<()> {
         Ok(())
     })?;
     ran.expect(ran.code == Some(99), "Ansible's status for an interrupt")?;
-    let named =
-        ran.output.lines().rfind(|line| line.contains("middle of a task")).unwrap_or_default();
+    let named = ran.output.lines().rfind(|line| line.contains("in mid-task")).unwrap_or_default();
     ran.expect(named.contains("host2") && !named.contains("host1"), "host2 to be named")?;
     slow.run(
         "rm /tmp/hold; while pgrep -u lab -f 'agent-|/bin/sh' >/dev/null; do sleep 0.1; done",

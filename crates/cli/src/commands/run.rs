@@ -12,6 +12,7 @@ use understudy_ssh::Hosts;
 use crate::console::Console;
 use crate::failure::{Exit, Failure};
 use crate::performance::{self, Reporting};
+use crate::progress;
 
 #[derive(clap::Args)]
 #[command(mut_arg("simulation", |it| it.hide(true)), mut_arg("assume_ok", |it| it.hide(true)))]
@@ -34,7 +35,9 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
     let job = launch.load(options, true)?;
     controller.catch_interrupts()?;
     let hosts = Hosts::new(controller);
-    let exit = performance::perform(&launch, &job, &hosts, &reporting, console);
+    let exit = progress::shown(&hosts, console, || {
+        performance::perform(&launch, &job, &hosts, &reporting, console)
+    });
     if let names @ [_, ..] = hosts.cut_short().as_slice() {
         let mut text = Text::default();
         text.line(Style::Warning, format!("Interrupted in mid-task on: {}", names.join(", ")));

@@ -26,7 +26,8 @@ pub(super) struct Offer {
 impl Offer {
     pub(super) fn to(ssh: &mut Command, password: &str) -> io::Result<Self> {
         let program = helper::program().ok_or(ErrorKind::Unsupported)?;
-        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
+        let folder =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
         let socket = folder.path().join("socket");
         let listener = UnixListener::bind(&socket)?;
         ssh.env("SSH_ASKPASS", program).env("SSH_ASKPASS_REQUIRE", "force");
@@ -34,7 +35,8 @@ impl Offer {
         let password: Arc<str> = password.into();
         let offered = Arc::downgrade(&password);
         thread::Builder::new().spawn(move || {
-            while let (Ok((mut asker, _)), Some(password)) = (listener.accept(), offered.upgrade()) {
+            while let (Ok((mut asker, _)), Some(password)) = (listener.accept(), offered.upgrade())
+            {
                 let _ = writeln!(asker, "{password}");
             }
         })?;

@@ -27,7 +27,11 @@ impl<'a> Escalation<'a> {
         if settings.user.starts_with('-') {
             return Err(failed(format!("'{}' is not a user name", settings.user)));
         }
-        Ok(Self { settings, is_sudo, prompt: format!("[sudo via understudy, key={mark}] password:") })
+        Ok(Self {
+            settings,
+            is_sudo,
+            prompt: format!("[sudo via understudy, key={mark}] password:"),
+        })
     }
 
     /// A command that runs a line of `sh` as the user.
@@ -84,7 +88,8 @@ impl<'a> Escalation<'a> {
         }
         // sudo may quote the whole command that it would not run.
         let said = said.split(" '/bin/sh -c").next().unwrap_or_default().trim();
-        let said = self.password().map_or(said.to_owned(), |secret| said.replace(secret, "********"));
+        let said =
+            self.password().map_or(said.to_owned(), |secret| said.replace(secret, "********"));
         failed(format!("Could not become {} with {}: {said}", self.settings.user, self.name()))
     }
 

@@ -27,14 +27,18 @@ enum Setback {
 impl Route {
     /// Runs a line of `sh`, with its standard error dropped. The channel starts at its output.
     /// To get through any login shell and `sudo -i`, the line must be free of `$`, `!` and `\`.
-    pub(crate) fn open(&self, line: &str, controller: &Arc<dyn Controller>) -> Result<Channel, Failure> {
+    pub(crate) fn open(
+        &self,
+        line: &str,
+        controller: &Arc<dyn Controller>,
+    ) -> Result<Channel, Failure> {
         let ssh = if let Login::Ssh(ssh) = &self.login { Some(ssh) } else { None };
         let (mut terminal, mut failures) = (false, 0);
         loop {
             match self.attempt(line, terminal, controller) {
                 Ok(channel) => return Ok(channel),
                 Err(_) if controller.is_interrupted() => {
-                    return Err(unreachable("The run was interrupted before this task began"));
+                    return Err(unreachable(crate::INTERRUPTED_BEFORE));
                 }
                 Err(Setback::NeedsTerminal(_)) if ssh.is_some() && !terminal => terminal = true,
                 Err(Setback::NoLogin(_)) if ssh.is_some_and(|ssh| failures < ssh.retries) => {
@@ -91,10 +95,12 @@ impl Route {
             return Ok(channel);
         }
         let complaint = channel.close();
-        let said = if complaint.is_empty() { String::from_utf8_lossy(&banner) } else { complaint.into() };
+        let said =
+            if complaint.is_empty() { String::from_utf8_lossy(&banner) } else { complaint.into() };
         let message = format!("Failed to connect to the host via ssh: {}", said.trim());
         // Trying a wrong password again could lock the account.
-        let setback = if said.contains("Permission denied") { Setback::Final } else { Setback::NoLogin };
+        let setback =
+            if said.contains("Permission denied") { Setback::Final } else { Setback::NoLogin };
         Err(setback(unreachable(message)))
     }
 
@@ -159,9 +165,7 @@ fn escalate(
         ErrorKind::TimedOut => Setback::Final(unreachable(format!(
             "Timeout ({seconds}s) waiting for privilege escalation prompt"
         ))),
-        _ if said.trim().is_empty() => {
-            Setback::NoLogin(unreachable("The connection was lost before this task began"))
-        }
+        _ if said.trim().is_empty() => Setback::NoLogin(unreachable(crate::LOST_BEFORE)),
         _ if Escalation::wants_terminal(&said) => Setback::NeedsTerminal(escalation.refusal(&said)),
         _ => Setback::Final(escalation.refusal(&said)),
     })

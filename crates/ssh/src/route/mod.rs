@@ -45,7 +45,8 @@ impl Route {
         // As in Ansible, nobody needs sudo to be who they already are.
         let always = settings.flag("become_allow_same_user")? == Some(true);
         let become_user = target.become_user.clone().filter(|it| always || it.user != login.user());
-        let by_default = controller.env("UNDERSTUDY_AGENT").and_then(|it| Value::from(it).to_flag());
+        let by_default =
+            controller.env("UNDERSTUDY_AGENT").and_then(|it| Value::from(it).to_flag());
         let agent = settings.flag("understudy_agent")?.or(by_default).unwrap_or(true);
         Ok(Self { login, become_user, agent })
     }

@@ -13,8 +13,6 @@ use understudy_text::path;
 use super::{Settings, words};
 use crate::unreachable;
 
-/// Ansible's, less `-C`: compressing costs more time than it saves on all but slow links.
-const DEFAULT_ARGS: &str = "-o ControlMaster=auto -o ControlPersist=60s";
 pub(super) const DEFAULT_TIMEOUT: u16 = 10;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -54,18 +52,20 @@ impl Ssh {
         ssh.options = ssh.options_from(settings)?;
         let mentions = |word| ssh.options.iter().any(|it| it.to_lowercase().contains(word));
         if mentions("controlpersist") && !mentions("controlpath") {
-            let folder = settings.filled("ansible_control_path_dir");
-            let folder = folder.as_deref().or(controller.env("ANSIBLE_SSH_CONTROL_PATH_DIR"));
-            let folder = path::expand_user(folder.unwrap_or("~/.ansible/cp"), |_| controller.env("HOME"));
-            ssh.control = Some((folder, settings.filled("ansible_control_path")));
+            let folder = settings.filled("ansible_control_path_dir").map(|folder| {
+                path::expand_user(&folder, |user| {
+                    controller.env("HOME").filter(|_| user.is_empty())
+                })
+            });
+            ssh.control = folder.map(|folder| (folder, settings.filled("ansible_control_path")));
         }
         Ok(ssh)
     }
 
     /// In Ansible's order, which matters: `ssh` keeps the first value that it is given.
     fn options_from(&self, settings: &Settings) -> Result<Vec<String>, Failure> {
-        let given = |name, default: &str| words(name, settings.text(name).as_deref().unwrap_or(default));
-        let mut options = given("ansible_ssh_args", DEFAULT_ARGS)?;
+        let given = |name| words(name, &settings.text(name).unwrap_or_default());
+        let mut options = given("ansible_ssh_args")?;
         let mut add = |flag: &str, value: Option<String>| {
             options.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
         };
@@ -73,14 +73,13 @@ impl Ssh {
         add("-o", unchecked.then(|| "StrictHostKeyChecking=no".into()));
         add("-p", settings.number("ansible_port")?.map(|port| port.to_string()));
         add("-i", settings.filled("ansible_ssh_private_key_file"));
-        add("-I", settings.filled("ansible_ssh_pkcs11_provider"));
         for method in ["KbdInteractive", "Password"] {
             add("-o", self.password.is_none().then(|| format!("{method}Authentication=no")));
         }
         add("-l", self.user.clone());
         add("-o", Some(format!("ConnectTimeout={}", self.timeout)));
-        options.extend(given("ansible_ssh_common_args", "")?);
-        options.extend(given("ansible_ssh_extra_args", "")?);
+        options.extend(given("ansible_ssh_common_args")?);
+        options.extend(given("ansible_ssh_extra_args")?);
         // A host that hangs is given up on after six times the timeout.
         let interval = format!("ServerAliveInterval={}", self.timeout);
         for option in [&interval, "ServerAliveCountMax=5", "NumberOfPasswordPrompts=1"] {

@@ -124,9 +124,7 @@ impl Shell {
                 Err(error) => *fault = Some(error),
             }
         }
-        Err(Error::Unreachable(
-            "Task failed: The connection was lost before this task began".into(),
-        ))
+        Err(Error::Unreachable(crate::LOST_BEFORE.into()))
     }
 }
 
