@@ -9,6 +9,7 @@ mod coverage;
 mod explanation;
 mod findings;
 mod mark;
+mod outline;
 mod place;
 mod run;
 mod shown;
@@ -22,6 +23,7 @@ pub use explanation::{
 };
 pub use findings::{Finding, Rule};
 pub use mark::Mark;
+pub use outline::{Outline, Reading, Sketch, Test};
 pub use place::{Note, Place};
 pub use run::{Entry, Row, Run};
 pub use shown::{Kind, Shown};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
-use understudy_trace::{Enclosure, EnclosureKind, Keyword};
+use understudy_trace::{Enclosure, EnclosureKind, Keyword, Phase};
 
 const MOST_LISTED: usize = 5;
 
@@ -56,5 +56,16 @@ pub(crate) fn keyword(keyword: Keyword) -> &'static str {
         Keyword::Until => "until",
         Keyword::BreakWhen => "break_when",
         Keyword::That => "that",
+    }
+}
+
+/// The part of a task that reads values in this phase, to start a sentence with.
+pub(crate) fn reader(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Loop => "The loop",
+        Phase::When | Phase::Judgement => "A condition",
+        Phase::Keywords => "A keyword",
+        Phase::Arguments | Phase::Module => "An argument",
+        Phase::Template => "The template",
     }
 }

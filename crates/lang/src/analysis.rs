@@ -30,6 +30,8 @@ pub struct Read {
     /// What is done to it first, spelt as in [`understudy_value::Evaluation::operator`]:
     /// `is skipped`, `| default`, `==`, `not`. Empty if it stands alone.
     pub operator: String,
+    /// The constant on the other side, if the operator has just those two operands.
+    pub compared_with: Option<Value>,
     pub span: Span,
 }
 
@@ -164,6 +166,7 @@ impl Walk<'_> {
                     path,
                     text: self.source.text_of(expr).to_owned(),
                     operator: operator.to_owned(),
+                    compared_with: None,
                     span: self.source.span_of(expr),
                 });
             }
@@ -178,7 +181,14 @@ impl Walk<'_> {
             _ => {}
         }
         let operator = expr.operator();
-        expr.parts().into_iter().for_each(|part| self.expr(part, &operator));
+        let (parts, known) = (expr.parts(), self.found.reads.len());
+        parts.iter().for_each(|part| self.expr(part, &operator));
+        if let (ExprKind::Compare(..), [left, right]) = (&expr.kind, parts.as_slice())
+            && constant_path(left).or(constant_path(right)).is_some()
+            && let Some(read) = self.found.reads.get_mut(known)
+        {
+            read.compared_with = left.constant().or(right.constant()).cloned();
+        }
     }
 
     fn lookup(&mut self, arguments: &[Argument]) {

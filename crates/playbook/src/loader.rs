@@ -71,6 +71,7 @@ pub struct Loader<'a> {
     pub(crate) play: RefCell<PlayInProgress>,
     faults: RefCell<Vec<Fault>>,
     task_count: Cell<usize>,
+    is_forgiving: bool,
 }
 
 #[derive(Default)]
@@ -89,7 +90,13 @@ impl<'a> Loader<'a> {
             play: RefCell::default(),
             faults: RefCell::default(),
             task_count: Cell::new(0),
+            is_forgiving: false,
         }
+    }
+
+    /// For reading, never for running: it leaves out what is at fault, with a warning.
+    pub fn forgiving(self) -> Self {
+        Self { is_forgiving: true, ..self }
     }
 
     /// Notes a fault and carries on, so that one slip does not hide the next.
@@ -109,7 +116,10 @@ impl<'a> Loader<'a> {
         let loaded = self.tolerate(loaded);
         let faults = self.faults.take();
         let exit_code = faults.first().map_or(0, |first| first.exit_code);
-        let problems: Vec<_> = faults.into_iter().map(|fault| *fault.problem).collect();
+        let mut problems: Vec<_> = faults.into_iter().map(|fault| *fault.problem).collect();
+        if self.is_forgiving && loaded.is_some() {
+            problems.drain(..).for_each(|problem| self.project.warn(problem));
+        }
         loaded.filter(|_| problems.is_empty()).ok_or(Refusal { problems, exit_code })
     }
 

@@ -109,7 +109,7 @@ impl Loader<'_> {
         vars.extend(imported.vars.clone());
         let vars = Arc::new(vars);
         self.start_play(folder, vars.clone());
-        self.read_vars_files(entry)?;
+        self.tolerate(self.read_vars_files(entry));
 
         let name = entry.text("name").unwrap_or_default().into();
         let mut heritage = self.inherit(

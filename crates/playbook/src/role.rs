@@ -155,8 +155,11 @@ impl Loader<'_> {
         let dependencies =
             list(meta.get("dependencies").unwrap_or(&Value::null()), "`dependencies`")?
                 .iter()
-                .map(|entry| self.role(entry, &Parts::default(), &beside, dependants).map(Arc::new))
-                .collect::<Loaded<_>>()?;
+                .filter_map(|it| {
+                    self.tolerate(self.role(it, &Parts::default(), &beside, dependants))
+                })
+                .map(Arc::new)
+                .collect();
         dependants.pop();
 
         let name: Arc<str> = found.name.into();

@@ -144,6 +144,8 @@ pub struct Detail {
     pub arguments: Vec<Argument>,
     /// The variables that the task read, directly or through others.
     pub reads: Vec<Arc<str>>,
+    /// A hash of the text that its template gave, to compare one run with another.
+    pub rendered: Option<u32>,
 }
 
 /// A keyword's clauses, which are joined by "and".

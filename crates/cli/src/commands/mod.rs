@@ -1,5 +1,6 @@
 //! The command line. One file a command.
 
+mod audit;
 mod completions;
 mod coverage;
 mod doc;
@@ -38,6 +39,8 @@ pub(crate) enum Command {
     Explain(explain::Arguments),
     /// Compare a check run with a real run from the same state (simulated)
     Coverage(coverage::Arguments),
+    /// Find the traps that need no run, in playbooks and roles
+    Audit(audit::Arguments),
     /// Show a module's parameters, and its support for check mode and diff mode
     Doc(doc::Arguments),
     /// Print a completion script for your shell
@@ -51,6 +54,7 @@ impl Command {
             Self::Simulate(arguments) => simulate::main(arguments, console),
             Self::Explain(arguments) => explain::main(arguments, console),
             Self::Coverage(arguments) => coverage::main(arguments, console),
+            Self::Audit(arguments) => audit::main(&arguments, console),
             Self::Doc(arguments) => doc::main(&arguments, console),
             Self::Completions(arguments) => completions::main(&arguments, console),
         }

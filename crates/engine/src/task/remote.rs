@@ -1,7 +1,9 @@
 //! Calling a module on a host, and lending it the controller's side of the task.
 
+use std::hash::BuildHasher;
 use std::time::Duration;
 
+use rustc_hash::FxBuildHasher;
 use understudy_controller::Controller;
 use understudy_modules::{Reply, Request, Target, Verdict};
 use understudy_trace::{Basis, Event, Phase};
@@ -177,9 +179,12 @@ impl understudy_modules::Task for Trial<'_> {
     }
 
     fn render(&self, path: &str, args: &Map) -> Result<String, Problem> {
-        self.evaluate(Phase::Template, |templar| {
+        let text = self.evaluate(Phase::Template, |templar| {
             crate::templating::render_file(self.on.stage, templar, path, args)
-        })
+        })?;
+        let hash = self.on.run.explains().then(|| FxBuildHasher.hash_one(&text) as u32);
+        self.seen.borrow_mut().detail.rendered = hash;
+        Ok(text)
     }
 
     fn variable(&self, name: &str) -> Option<Value> {

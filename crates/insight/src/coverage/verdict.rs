@@ -125,6 +125,7 @@ enum Mismatch<'a> {
     Status,
     /// What `debug` printed of a variable.
     Output,
+    Template,
     Change,
 }
 
@@ -132,6 +133,7 @@ fn mismatch<'a>(check: &'a Attempt, real: &'a Attempt) -> Option<Mismatch<'a>> {
     let value =
         |attempt, name: &str| arguments(attempt).find(|it| it.name == name).map(|it| &it.value);
     let printed = |attempt: &'a Attempt| attempt.result.get(value(attempt, "var")?.as_str()?);
+    let rendered = |attempt: &Attempt| attempt.detail.as_ref()?.rendered;
     let mut names = arguments(real).chain(arguments(check)).map(|argument| argument.name.as_str());
     if check.status != real.status {
         Some(Mismatch::Status)
@@ -139,6 +141,8 @@ fn mismatch<'a>(check: &'a Attempt, real: &'a Attempt) -> Option<Mismatch<'a>> {
         Some(Mismatch::Argument(name, value(check, name), value(real, name)))
     } else if printed(check) != printed(real) {
         Some(Mismatch::Output)
+    } else if rendered(check).zip(rendered(real)).is_some_and(|(one, other)| one != other) {
+        Some(Mismatch::Template)
     } else {
         let both = changed_lines(check).zip(changed_lines(real));
         both.filter(|(check, real)| check != real).map(|_| Mismatch::Change)
@@ -152,7 +156,8 @@ fn arguments(attempt: &Attempt) -> impl Iterator<Item = &Argument> {
 /// Whether the task was given the same things in both runs, so that only the host can differ.
 pub(super) fn has_same_input(check: &Cell, real: &Cell) -> bool {
     let given = |cell| attempts(cell).flat_map(arguments).map(|it| (&it.name, &it.value));
-    given(check).eq(given(real))
+    let rendered = |cell| attempts(cell).flat_map(|it| &it.detail).map(|detail| detail.rendered);
+    given(check).eq(given(real)) && rendered(check).eq(rendered(real))
 }
 
 /// How many times each line of a file was added, less the times that it was removed. Unlike the
@@ -205,6 +210,7 @@ pub(super) fn difference(
                     shown(real)
                 ),
                 Some(Mismatch::Output) => "It printed another value in the check.".to_owned(),
+                Some(Mismatch::Template) => "Its template gave other text in the check.".to_owned(),
                 Some(Mismatch::Change) => "The check foresaw other lines changing.".to_owned(),
                 None => {
                     let differing = items.iter().filter(|item| item.verdict.diverges());

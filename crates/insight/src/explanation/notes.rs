@@ -1,7 +1,7 @@
 //! What else bears on a result, beyond its reason.
 
 use itertools::Itertools;
-use understudy_trace::{Absence, Argument, Attempt, Basis, BlindRead, Cell, Phase, Status};
+use understudy_trace::{Absence, Argument, Attempt, Basis, BlindRead, Cell, Status};
 
 use super::is_hidden;
 use crate::run::attempts;
@@ -40,13 +40,7 @@ pub(super) fn of_cell(run: &Run, row: &Row, cell: &Cell) -> Vec<Note> {
 }
 
 pub(crate) fn blind_read(run: &Run, read: &BlindRead, no_log: bool) -> String {
-    let reader = match read.phase {
-        Phase::Loop => "The loop",
-        Phase::When | Phase::Judgement => "A condition",
-        Phase::Keywords => "A keyword",
-        Phase::Arguments | Phase::Module => "An argument",
-        Phase::Template => "The template",
-    };
+    let reader = words::reader(read.phase);
     let (expression, source) = (code(&read.expression), run.task_at(read.source));
     let value = Shown::new(&read.value, no_log);
     let value = if read.value.as_map().is_some() { String::new() } else { format!(" as {value}") };

@@ -1,9 +1,14 @@
 //! A condition, loop, argument or template read a value that nobody measured.
 
-use super::{About, Finding, Rule};
-use crate::Run;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use understudy_trace::Phase;
+
+use super::{About, Finding, Rule, effect};
 use crate::explanation::blind_read;
 use crate::run::attempts;
+use crate::words::{self, code};
+use crate::{Outline, Reading, Run, Sketch};
 
 pub(super) const ABOUT: About = About {
     name: "blind-decision",
@@ -26,4 +31,84 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
         }
     }
     found
+}
+
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let mut probes = FxHashMap::<&str, &Sketch>::default();
+    let mut found = Vec::new();
+    for task in &outline.tasks {
+        if stops_the_host(task) && task.asks_for_mode() {
+            break;
+        }
+        let guarded = guarded_names(task, &probes);
+        let readings = task.inputs().filter(|it| is_evaluated(task, it) && !task.asks_for_mode());
+        let blind = readings.filter_map(|reading| {
+            let probe = probes.get(&*reading.variable).filter(|it| is_made_up(reading, it))?;
+            (!guarded.contains(&&*reading.variable)).then_some((reading, probe))
+        });
+        found.extend(blind.unique_by(|(reading, _)| &reading.variable).map(|(reading, probe)| {
+            let message = format!(
+                "{} reads {}, which is made up in check mode: {} does not run there.",
+                words::reader(reading.phase),
+                code(&reading.text),
+                outline.mention(probe),
+            );
+            outline.finding(Rule::BlindDecision, task, reading.span, message)
+        }));
+        if stops_the_host(task) {
+            guarded.iter().for_each(|name| _ = probes.remove(name));
+        }
+        match task.register.as_deref() {
+            Some(name) if is_withheld(task) => _ = probes.insert(name, task),
+            Some(name) => _ = probes.remove(name),
+            None => {}
+        }
+    }
+    found
+}
+
+/// A command that check mode reaches, and does not run.
+fn is_withheld(task: &Sketch) -> bool {
+    matches!(&*task.module, "command" | "shell")
+        && task.forced_by.is_none()
+        && !task.asks_for_mode()
+}
+
+fn stops_the_host(task: &Sketch) -> bool {
+    let ends = task.argument("_raw_params").is_some_and(|it| it.to_string().starts_with("end_"));
+    matches!(&*task.module, "fail" | "assert") || (task.module == "meta" && ends)
+}
+
+/// What a withheld command is given, or how it is judged, has no effect.
+fn is_evaluated(task: &Sketch, reading: &Reading) -> bool {
+    matches!(reading.phase, Phase::When | Phase::Loop)
+        || !effect::is_command(&task.module)
+        || task.forced_by.is_some()
+}
+
+/// The results of which the task asks whether they were skipped, and can trust the answer.
+fn guarded_names<'a>(task: &'a Sketch, probes: &FxHashMap<&str, &Sketch>) -> Vec<&'a str> {
+    let names = task.inputs().filter(|it| asks_if_skipped(it)).map(|it| &*it.variable);
+    names.filter(|name| probes.get(name).is_some_and(|probe| !can_predict(probe))).collect()
+}
+
+fn asks_if_skipped(reading: &Reading) -> bool {
+    reading.field.as_deref() == Some("skipped") || reading.operator.contains(" skip")
+}
+
+fn can_predict(probe: &Sketch) -> bool {
+    probe.argument("creates").or(probe.argument("removes")).is_some()
+}
+
+fn is_made_up(reading: &Reading, probe: &Sketch) -> bool {
+    let field = reading.field.as_deref();
+    let asks_if_changed = field == Some("changed") || reading.operator.contains(" change");
+    let asks_if_there = field.is_none() && reading.operator.ends_with("defined");
+    // A loop's list of results is real, though what is in its entries is not.
+    let counts_items =
+        field == Some("results") && !matches!(&*reading.operator, "| map" | "| selectattr");
+    !(asks_if_skipped(reading)
+        || asks_if_there
+        || counts_items
+        || (asks_if_changed && can_predict(probe)))
 }

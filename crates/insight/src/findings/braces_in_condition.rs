@@ -1,8 +1,8 @@
 //! A condition is wrapped in `{{ }}`.
 
 use super::{About, Finding, Rule, clauses};
-use crate::Run;
 use crate::words::code;
+use crate::{Outline, Run};
 
 pub(super) const ABOUT: About = About {
     name: "braces-in-condition",
@@ -21,6 +21,14 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
         }));
     }
     found
+}
+
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let tests = outline.tasks.iter().flat_map(|task| task.tests.iter().map(move |it| (task, it)));
+    let found = tests.filter_map(|(task, test)| {
+        Some(outline.finding(Rule::BracesInCondition, task, test.span, complaint(&test.text)?))
+    });
+    found.collect()
 }
 
 fn complaint(clause: &str) -> Option<String> {

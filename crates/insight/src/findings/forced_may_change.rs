@@ -4,8 +4,8 @@ use understudy_trace::{Keyword, Status};
 use understudy_value::Value;
 
 use super::{About, Finding, Rule, clauses, effect};
-use crate::Run;
 use crate::run::attempts;
+use crate::{Outline, Run};
 
 pub(super) const ABOUT: About = About {
     name: "forced-may-change",
@@ -26,6 +26,17 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
         (!tests.any(|(.., clause)| is_false(&clause.text))).then(|| {
             run.finding(Rule::ForcedMayChange, step, &cell.host, forced_by, MESSAGE.into())
         })
+    });
+    found.collect()
+}
+
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let commands = outline.tasks.iter().filter(|task| effect::is_command(&task.module));
+    let found = commands.filter_map(|task| {
+        let forced_by = task.forced_by?;
+        let mut tests = task.tests.iter().filter(|test| test.keyword == Keyword::ChangedWhen);
+        (!tests.any(|test| is_false(&test.text)))
+            .then(|| outline.finding(Rule::ForcedMayChange, task, forced_by, MESSAGE.into()))
     });
     found.collect()
 }

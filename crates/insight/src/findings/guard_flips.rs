@@ -3,12 +3,12 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use understudy_trace::{Keyword, StepId};
+use understudy_trace::{EnclosureKind, Keyword, StepId};
 use understudy_value::Span;
 
 use super::{About, Finding, Rule, clauses};
-use crate::Run;
 use crate::words::{self, code};
+use crate::{Outline, Reading, Run, Sketch};
 
 pub(super) const ABOUT: About = About {
     name: "guard-flips",
@@ -65,4 +65,36 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
         }
     }
     found
+}
+
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (task, next) in outline.tasks.iter().zip(outline.tasks.iter().skip(1)) {
+        for guard in next.guards().filter(|it| task.guards().any(|own| own.span == it.span)) {
+            let from = guard.inherited_from.as_ref().filter(|it| it.kind != EnclosureKind::Include);
+            let changed = guard.readings.iter().find(|reading| is_upset(reading, task));
+            let Some((from, reading)) = from.zip(changed) else { continue };
+            let message = format!(
+                "{} on {} is tested again here, after {} has changed `{}`.",
+                code(&guard.text),
+                words::enclosure(from),
+                outline.mention(task),
+                reading.variable,
+            );
+            found.push(outline.finding(Rule::GuardFlips, next, guard.span, message));
+        }
+    }
+    found
+}
+
+/// Whether the task is likely to turn the answer round. A `set_fact` that computes its value is
+/// more often tidying it.
+fn is_upset(reading: &Reading, task: &Sketch) -> bool {
+    let is_registered = task.register.as_ref() == Some(&reading.variable);
+    let set = task.sets(&reading.variable);
+    match &*reading.operator {
+        "is defined" => false,
+        "is undefined" | "is not defined" => is_registered || set.is_some(),
+        _ => is_registered || set.is_some_and(|value| !value.to_string().contains('{')),
+    }
 }

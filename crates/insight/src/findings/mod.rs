@@ -17,7 +17,7 @@ use understudy_value::Span;
 
 pub(crate) use self::effect::is_command;
 pub(crate) use self::write_in_check::writes_in_check;
-use crate::{Place, Run};
+use crate::{Outline, Place, Run};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
@@ -120,6 +120,21 @@ impl Run {
             at: self.place(at.or(step.span)),
             step: Some(step.id),
         }
+    }
+}
+
+impl Outline {
+    pub fn findings(&self) -> Vec<Finding> {
+        let found = [
+            blind_decision::in_outline(self),
+            write_in_check::in_outline(self),
+            forced_may_change::in_outline(self),
+            guard_flips::in_outline(self),
+            register_overwritten::in_outline(self),
+            text_as_boolean::in_outline(self),
+            braces_in_condition::in_outline(self),
+        ];
+        found.into_iter().flatten().unique_by(|it| (it.rule, it.at.clone())).collect()
     }
 }
 

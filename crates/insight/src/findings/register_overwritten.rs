@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use understudy_trace::{Status, Step};
+use understudy_trace::{Enclosure, EnclosureKind, Status, Step};
 
 use super::{About, Finding, Rule};
 use crate::run::reads;
-use crate::{Mark, Run};
+use crate::{Mark, Outline, Run, Sketch};
 
 pub(super) const ABOUT: About = About {
     name: "register-overwritten",
@@ -63,4 +63,42 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
         }
     }
     found
+}
+
+/// Only for either-or tasks: a name that is read between its two uses is being reused.
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let mut unread = FxHashMap::<&str, (&Sketch, Option<&Sketch>)>::default();
+    let mut found = Vec::new();
+    for task in &outline.tasks {
+        for reading in task.inputs() {
+            let Some((last, Some(first))) = unread.remove(&*reading.variable) else { continue };
+            if can_run_without(first, last) && can_run_without(task, last) && !task.asks_for_mode()
+            {
+                let message = format!(
+                    "Where it is skipped, it replaces the `{}` of {}, which {} then reads.",
+                    reading.variable,
+                    outline.mention(first),
+                    outline.mention(task),
+                );
+                found.push(outline.finding(Rule::RegisterOverwritten, last, last.span, message));
+            }
+        }
+        let Some(name) = task.register.as_deref() else { continue };
+        let earlier = unread.get(name).map(|(last, _)| *last).filter(|it| !judges_itself(it, name));
+        unread.insert(name, (task, earlier));
+    }
+    found
+}
+
+/// Whether `other` has a condition that the task lacks. An include that is not taken registers
+/// nothing, so its condition does not count.
+fn can_run_without(task: &Sketch, other: &Sketch) -> bool {
+    let is_include = |it: &Enclosure| it.kind == EnclosureKind::Include;
+    let mut guards =
+        other.guards().filter(|it| !it.inherited_from.as_ref().is_some_and(is_include));
+    guards.any(|guard| task.guards().all(|own| !own.text.contains(&guard.text)))
+}
+
+fn judges_itself(task: &Sketch, name: &str) -> bool {
+    task.tests.iter().flat_map(|test| &test.readings).any(|reading| *reading.variable == *name)
 }

@@ -3,9 +3,9 @@
 use understudy_trace::{Attempt, Status, Step};
 
 use super::{About, Finding, Rule, effect};
-use crate::Run;
 use crate::run::attempts;
 use crate::words::code;
+use crate::{Outline, Run};
 
 pub(super) const ABOUT: About = About {
     name: "write-in-check",
@@ -24,6 +24,20 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
             false => format!("{action} really ran during the check, and can change the host."),
         };
         Some(run.finding(Rule::WriteInCheck, step, &cell.host, attempt.forced_by?, message))
+    });
+    found.collect()
+}
+
+pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
+    let found = outline.tasks.iter().filter_map(|task| {
+        let arguments = task.arguments.iter().map(|(name, _)| name.as_str());
+        let forced_by = task.forced_by.filter(|_| effect::is_writer(&task.module, arguments))?;
+        let is_kept_out = task.guards().any(|it| it.text.trim() == "not ansible_check_mode");
+        let message = format!(
+            "{} can change the host, and `check_mode: false` lets it do so during a check.",
+            code(&task.module)
+        );
+        (!is_kept_out).then(|| outline.finding(Rule::WriteInCheck, task, forced_by, message))
     });
     found.collect()
 }
