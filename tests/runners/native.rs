@@ -17,6 +17,8 @@ static BINARY: LazyLock<Result<String>> =
     LazyLock::new(|| env::var("UNDERSTUDY").or_else(|_| build()));
 /// Cases that write only under their own root share a host.
 static SHARED_LAB: LazyLock<Result<Lab>> = LazyLock::new(|| Lab::start(&Plan::default()));
+static BUSYBOX_LAB: LazyLock<Result<Lab>> =
+    LazyLock::new(|| Lab::start(&Plan { busybox: true, ..Plan::default() }));
 
 #[derive(Clone, Copy)]
 enum Way {
@@ -24,13 +26,15 @@ enum Way {
     Local,
     Agent,
     Sh,
+    Busybox,
 }
 
-const WAYS: [(&str, Way); 4] = [
+const WAYS: [(&str, Way); 5] = [
     ("simulate", Way::Simulate),
     ("local", Way::Local),
     ("ssh-agent", Way::Agent),
     ("ssh-sh", Way::Sh),
+    ("ssh-busybox", Way::Busybox),
 ];
 
 fn main() -> Result<ExitCode> {
@@ -42,12 +46,13 @@ fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();
     for (file, case) in on_disk::find(Path::new("cases"))? {
         let name = file.strip_prefix("cases")?.with_extension("");
-        for (label, way) in WAYS.into_iter().filter(|(_, way)| way.suits(&case)) {
+        for (label, way) in WAYS.into_iter().filter(|(_, way)| way.suits(&name, &case)) {
             let case = case.clone();
             let run = move || way.check(&case).map_err(|error| format!("{error:#}").into());
             let trial = Trial::test(format!("{label}::{}", name.display()), run);
-            trials
-                .push(trial.with_ignored_flag(matches!(way, Way::Agent | Way::Sh) && lab.is_err()));
+            trials.push(
+                trial.with_ignored_flag(!matches!(way, Way::Simulate | Way::Local) && lab.is_err()),
+            );
         }
     }
     let real = hosts::trials(|| Ok(shared(&BINARY)?.as_str()));
@@ -56,11 +61,16 @@ fn main() -> Result<ExitCode> {
 }
 
 impl Way {
-    fn suits(self, case: &Case) -> bool {
+    fn suits(self, name: &Path, case: &Case) -> bool {
         match self {
             Self::Simulate => !case.needs(REAL_HOST),
             Self::Local => !case.needs(DISPOSABLE_HOST),
             Self::Agent | Self::Sh => case.needs(DISPOSABLE_HOST) || !case.needs(REAL_HOST),
+            Self::Busybox => {
+                name.starts_with("modules")
+                    && !case.needs(DISPOSABLE_HOST)
+                    && !case.needs(REAL_HOST)
+            }
         }
     }
 
@@ -69,6 +79,9 @@ impl Way {
         let run = match self {
             Self::Simulate => on_disk::run(case, &[binary, "simulate"], &[])?,
             Self::Local => on_disk::run(case, &[binary, "run", "-c", "local"], &[])?,
+            Self::Busybox => {
+                on_disk::run(case, &[binary, "run"], &shared(&BUSYBOX_LAB)?.environment())?
+            }
             Self::Agent | Self::Sh => {
                 let fresh = case
                     .needs(DISPOSABLE_HOST)

@@ -138,6 +138,9 @@ impl Trial<'_> {
             Ok::<_, Box<Stop>>(self.setting(setting, &variables)?.map(|value| value.to_string()))
         };
         let mut settings = map! { "playbook_dir" => self.on.stage.playbook_dir.clone() };
+        if self.on.stage.shared.project.settings().become_allow_same_user {
+            settings.set("become_allow_same_user", true);
+        }
         for setting in SSH {
             settings.extend(
                 self.setting(setting, &variables)?.map(|value| (setting.name().into(), value)),
