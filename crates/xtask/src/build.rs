@@ -1,21 +1,20 @@
 //! Building the binary and the site.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
 
 use crate::shell::{Run, command, target_folder};
-use crate::tools;
+use crate::{agents, tools};
 
-pub(crate) fn release() -> Result<()> {
+/// Gives the binary and the agents.
+pub(crate) fn release() -> Result<Vec<PathBuf>> {
     trunk("build --release")?.run()?;
     command("cargo build --release --locked --bin understudy").run()?;
-    crate::agents::build_all()?;
-    eprintln!(
-        "\nThe binary is {}, and the site is in dist/.",
-        target_folder()?.join("release/understudy").display()
-    );
-    Ok(())
+    let (binary, agents) = (target_folder()?.join("release/understudy"), agents::build_all()?);
+    eprintln!("\nThe binary is {}, and the site is in dist/.", binary.display());
+    Ok([vec![binary], agents].concat())
 }
 
 pub(crate) fn serve(port: u16, open: bool) -> Result<()> {

@@ -4,6 +4,7 @@
 mod agents;
 mod bench;
 mod build;
+mod dist;
 mod lint;
 mod record;
 mod shell;
@@ -28,6 +29,8 @@ enum Task {
     },
     /// Build the release binary into target/release and the site into dist/
     Build,
+    /// Pack the binary, the agents, the site and shell completions into target/dist
+    Dist,
     /// Run the tests: all that this machine can, or the suites named
     Test { suites: Vec<test::Suite> },
     /// Time it
@@ -46,9 +49,10 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Serve { port, no_open } => build::serve(port, !no_open),
-        Task::Build => build::release(),
+        Task::Build => build::release().map(drop),
         Task::Test { suites } => test::run(&suites),
         Task::Bench(bench) => bench::run(&bench),
+        Task::Dist => dist::run(),
         Task::Lint => lint::run(),
         Task::Record { cases } => record::run(&cases),
     }

@@ -34,6 +34,6 @@ pub(crate) fn reference_run(case: &Case) -> Result<Run> {
     let lab = Lab::start(&Plan { systemd: true, ..Plan::default() })?;
     environment.extend(lab.environment());
     environment.push(("ANSIBLE_COLLECTIONS_PATH", tools::collections()?.display().to_string()));
-environment.push(("ANSIBLE_PIPELINING", "true".to_owned()));
+    environment.push(("ANSIBLE_PIPELINING", "true".to_owned()));
     Ok(on_disk::run(case, &["ansible-playbook"], &environment)?)
 }

@@ -29,7 +29,7 @@ pub struct Case {
 }
 
 /// What a run of a case gave, and where it took place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Run {
     pub stdout: String,
     pub stderr: String,
