@@ -3,12 +3,18 @@
 //! The engine calls [`perform`], which prepares requests on the controller and hands them to a
 //! [`Transport`]. Wherever the host's `System` lives, the transport calls [`execute`].
 
+mod accounts;
 mod call;
 mod engine;
+mod facts;
 mod files;
 mod framework;
+mod network;
+mod packages;
 mod programs;
 mod registry;
+mod repositories;
+mod services;
 mod settings;
 mod sources;
 

@@ -3,9 +3,24 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::{Module, engine, files, programs, settings, sources};
+use crate::{
+    Module, accounts, engine, facts, files, network, packages, programs, repositories, services,
+    settings, sources,
+};
 
-static FAMILIES: &[&[&Module]] = &[engine::MODULES, files::MODULES, programs::MODULES, settings::MODULES, sources::MODULES];
+static FAMILIES: &[&[&Module]] = &[
+    accounts::MODULES,
+    engine::MODULES,
+    facts::MODULES,
+    files::MODULES,
+    network::MODULES,
+    packages::MODULES,
+    programs::MODULES,
+    repositories::MODULES,
+    services::MODULES,
+    settings::MODULES,
+    sources::MODULES,
+];
 
 /// Short names that ansible-core 2.21.3 has or redirects to a collection, one a line.
 const KNOWN_NAMES: &str = include_str!("known_names.txt");

@@ -42,6 +42,8 @@
 /proc/cmdline 0444: "root=/dev/vda1 ro console=ttyS0\n"
 /proc/loadavg 0444: "0.00 0.00 0.00 1/96 512\n"
 /proc/modules 0444: ""
+/proc/net/tcp 0444: ""
+/proc/sys/kernel/random/boot_id 0444: "00000000-0000-4000-8000-000000000000\n"
 /proc/uptime 0444: "3600.00 7100.00\n"
 /proc/mounts 0444: "/dev/vda1 / ext4 rw,relatime 0 0\n"
 /proc/meminfo 0444: |

@@ -23,6 +23,7 @@ impl Facts for Session {
         let [a, b, ..] = host.ip().octets();
         Ok(Survey {
             kernel: host.kernel(),
+            time_zone: "UTC".into(),
             fqdn: host.fqdn().into(),
             files: Survey::FILES.iter().filter_map(file).collect(),
             init: host.os.init,

@@ -22,6 +22,8 @@ pub struct Topics {
 pub struct Survey {
     pub kernel: Kernel,
     pub fqdn: String,
+    /// Abbreviated, as in `UTC`.
+    pub time_zone: String,
     /// Small descriptive files by path, such as `/etc/os-release`: those of [`Survey::FILES`].
     pub files: BTreeMap<String, String>,
     pub init: Init,

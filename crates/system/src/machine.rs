@@ -103,8 +103,15 @@ pub struct Context {
 impl Context {
     /// The command as it must run in this context.
     pub fn applied_to(&self, command: &Command) -> Command {
+        let mut environment = [self.environment.as_slice(), &command.environment].concat();
+        // A command may add to the task's PATH, but not replace it.
+        if let [(_, first), .., (_, last)] =
+            &mut environment.iter_mut().filter(|(name, _)| name == "PATH").collect::<Vec<_>>()[..]
+        {
+            *last = format!("{first}:{last}");
+        }
         Command {
-            environment: [self.environment.as_slice(), &command.environment].concat(),
+            environment,
             timeout: [self.timeout, command.timeout].into_iter().flatten().min(),
             ..command.clone()
         }
@@ -146,11 +153,11 @@ pub struct Metadata {
     pub inode: u64,
     pub device: u64,
     pub links: u64,
-/// Of 512 bytes, in use.
-pub blocks: u64,
-pub block_size: u64,
-/// Which device it is, if it is one.
-pub device_type: u64,
+    /// Of 512 bytes, in use.
+    pub blocks: u64,
+    pub block_size: u64,
+    /// Which device it is, if it is one.
+    pub device_type: u64,
     /// Seconds since the epoch.
     pub accessed: f64,
     pub modified: f64,

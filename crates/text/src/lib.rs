@@ -5,6 +5,7 @@ pub mod glob;
 pub mod ini;
 pub mod key_value;
 pub mod lines;
+pub mod openpgp;
 pub mod path;
 pub mod regex;
 pub mod shell;

@@ -17,14 +17,14 @@ const MAX_DEPTH: usize = 64;
 pub(crate) struct Packer<'a> {
     task: &'a dyn Task,
     decrypt: bool,
-    
+
     inlined: u64,
     pub(crate) attachments: Vec<Attachment>,
 }
 
 impl<'a> Packer<'a> {
     pub(crate) fn new(task: &'a dyn Task, decrypt: bool) -> Self {
-        Self { task, decrypt,  inlined: 0, attachments: Vec::new() }
+        Self { task, decrypt, inlined: 0, attachments: Vec::new() }
     }
 
     pub(crate) fn file(&mut self, path: &str, name: &str) -> Outcome<()> {
@@ -42,7 +42,8 @@ impl<'a> Packer<'a> {
             self.inlined += size;
             Content::Inline(head)
         } else {
-            let checksum = Algorithm::SHA1.of_stream(&mut head.chain(stream)).map_err(unreadable)?;
+            let checksum =
+                Algorithm::SHA1.of_stream(&mut head.chain(stream)).map_err(unreadable)?;
             Content::Stored { path: path.to_owned(), size, checksum }
         };
         self.attachments.push(Attachment { name: name.to_owned(), mode, content });
@@ -55,9 +56,15 @@ impl<'a> Packer<'a> {
             return fail!("{folder} is more than {MAX_DEPTH} folders deep");
         }
         let controller = self.task.controller();
-        self.attachments.push(Attachment { name: name.to_owned(), mode: 0, content: Content::Directory });
+        self.attachments.push(Attachment {
+            name: name.to_owned(),
+            mode: 0,
+            content: Content::Directory,
+        });
         let listing = controller.list(folder);
-        for child in listing.map_err(|error| Failure::new(format!("could not read {folder}: {error}")))? {
+        for child in
+            listing.map_err(|error| Failure::new(format!("could not read {folder}: {error}")))?
+        {
             let (source, name) = (path::join(folder, &child), path::join(name, &child));
             let stays_link = |target: &String| {
                 let target = path::absolute(folder, target);
@@ -66,7 +73,11 @@ impl<'a> Packer<'a> {
             };
             match controller.link_target(&source).filter(stays_link) {
                 Some(target) => {
-                    self.attachments.push(Attachment { name, mode: 0, content: Content::Link(target) });
+                    self.attachments.push(Attachment {
+                        name,
+                        mode: 0,
+                        content: Content::Link(target),
+                    });
                 }
                 None if controller.is_dir(&source) => self.tree(&source, &name, follow)?,
                 None => self.file(&source, &name)?,

@@ -11,8 +11,12 @@ pub(super) static MODULE: Module = Module {
     summary: "Keep a block of lines in a file, between two marker lines",
     diff_mode: Support::Full,
     parameters: &[
-        text("block", "The lines; if empty, the block is removed").default("").aliases(&["content"]),
-        text("state", "Whether it should be there").choices(&["absent", "present"]).default("present"),
+        text("block", "The lines; if empty, the block is removed")
+            .default("")
+            .aliases(&["content"]),
+        text("state", "Whether it should be there")
+            .choices(&["absent", "present"])
+            .default("present"),
         text("marker", "The marker lines").default("# {mark} ANSIBLE MANAGED BLOCK"),
         text("marker_begin", "What {mark} is in the first").default("BEGIN"),
         text("marker_end", "What {mark} is in the second").default("END"),
@@ -43,7 +47,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         (_, None) => Some("Block removed"),
         _ => Some("Block inserted"),
     };
-    let saved = document.save(host, message.map(|_| after.as_str()), message.unwrap_or_default())?;
+    let saved =
+        document.save(host, message.map(|_| after.as_str()), message.unwrap_or_default())?;
     let diff = document.diffs(host, before, &after, &saved);
     let mut result = map! { "msg" => saved.message, "diff" => diff };
     result.extend(saved.backup.map(|name| ("backup_file".into(), name.into())));

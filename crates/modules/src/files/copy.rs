@@ -74,7 +74,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 /// For a request that carries one file, as `template`'s does too.
 pub(super) fn install_attachment(args: &Args, host: &mut Host) -> Outcome {
     let file = host.request.attachments.first();
-    let Some((file, source)) = file.and_then(|file| Some((file, Source::of(&file.content)?))) else {
+    let Some((file, source)) = file.and_then(|file| Some((file, Source::of(&file.content)?)))
+    else {
         return fail!("src was not sent");
     };
     let mut dest = args.str("dest").to_owned();

@@ -16,10 +16,11 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
     if source.kind == FileKind::Directory {
         return folder(args, host, &installer.writer.wanted);
     }
-    let checksum = host.system().checksum(src).or_fail(|error| match error.is(Errno::PermissionDenied) {
-        true => Failure::new(format!("Source {src} not readable")),
-        false => error.clone().into(),
-    })?;
+    let checksum =
+        host.system().checksum(src).or_fail(|error| match error.is(Errno::PermissionDenied) {
+            true => Failure::new(format!("Source {src} not readable")),
+            false => error.clone().into(),
+        })?;
     installer.verify(&checksum)?;
     if dest.ends_with('/') || host.is_dir(&dest)? {
         make_dirs(host, &dest, &Installer::for_folders(args))?;
@@ -53,7 +54,8 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
 /// Ansible gives `mode` only to the path that it reports, and the owner to everything.
 fn folder(args: &Args, host: &mut Host, wanted: &Wanted) -> Outcome {
     let (src, dest) = (args.str("src"), args.str("dest"));
-    let top = if src.ends_with('/') { dest.to_owned() } else { path::join(dest, path::basename(src)) };
+    let top =
+        if src.ends_with('/') { dest.to_owned() } else { path::join(dest, path::basename(src)) };
     let reported = if host.is_dir(dest)? { top.clone() } else { dest.to_owned() };
     let mut result = map! { "dest" => &reported, "src" => src };
     if !args.is("force") && host.exists(&reported)? {
@@ -91,7 +93,8 @@ fn mirror(args: &Args, host: &mut Host, src: &str, top: &str) -> Outcome<()> {
                 let wanted = if old.is_some() { owned.clone() } else { like_source };
                 Writer { wanted, ..Writer::default() }.write(host, &to, Source::Path(&from))?;
                 if old.is_none() {
-                    let times = Attributes { modified: Some(entry.modified), ..Attributes::default() };
+                    let times =
+                        Attributes { modified: Some(entry.modified), ..Attributes::default() };
                     host.apply(|system| system.set_attributes(&to, &times, true))?;
                 }
             }
@@ -113,8 +116,9 @@ fn contents(host: &Host, top: &str, follow: bool) -> Outcome<Vec<(String, Metada
         for (name, entry) in host.system().list(&path::join(top, &folder))? {
             let name = path::join(&folder, &name);
             // Each link is followed once, so one that leads back cannot go round for ever.
-            let is_followed =
-                follow && entry.kind == FileKind::Link && followed.insert((entry.device, entry.inode));
+            let is_followed = follow
+                && entry.kind == FileKind::Link
+                && followed.insert((entry.device, entry.inode));
             let target = if is_followed { host.target(&path::join(top, &name))? } else { None };
             found.push((name, target.unwrap_or(entry)));
         }

@@ -57,9 +57,13 @@ pub(super) fn details(host: &Host, path: &str, found: &Metadata) -> Map {
         "blocks" => found.blocks, "disk_usage_bytes" => found.blocks.saturating_mul(512),
     };
     let kinds = [
-        ("isdir", FileKind::Directory), ("ischr", FileKind::CharDevice),
-        ("isblk", FileKind::BlockDevice), ("isreg", FileKind::File), ("isfifo", FileKind::Fifo),
-        ("islnk", FileKind::Link), ("issock", FileKind::Socket),
+        ("isdir", FileKind::Directory),
+        ("ischr", FileKind::CharDevice),
+        ("isblk", FileKind::BlockDevice),
+        ("isreg", FileKind::File),
+        ("isfifo", FileKind::Fifo),
+        ("islnk", FileKind::Link),
+        ("issock", FileKind::Socket),
     ];
     for (key, kind) in kinds {
         details.set(key, found.kind == kind);
@@ -68,7 +72,9 @@ pub(super) fn details(host: &Host, path: &str, found: &Metadata) -> Map {
     for (key, bit) in bits.chain([("isgid", 10), ("isuid", 11)]) {
         details.set(key, found.mode >> bit & 1 == 1);
     }
-    for (key, name) in [("pw_name", user_name(host, found.uid)), ("gr_name", group_name(host, found.gid))] {
+    for (key, name) in
+        [("pw_name", user_name(host, found.uid)), ("gr_name", group_name(host, found.gid))]
+    {
         details.extend(name.map(|name| (key.into(), name.into())));
     }
     details

@@ -3,7 +3,9 @@
 use understudy_system::FileKind;
 use understudy_text::{Regex, path};
 
-use super::{Change, Encoding, Source, Wanted, Writer, content_diff, make_dirs, paths, through_link};
+use super::{
+    Change, Encoding, Source, Wanted, Writer, content_diff, make_dirs, paths, through_link,
+};
 use crate::framework::*;
 
 pub(super) const EDITING: &[Parameter] = &[
@@ -49,7 +51,12 @@ impl<'a> Document<'a> {
     }
 
     /// Writes the new text, if there is one, and sees to the attributes either way.
-    pub(super) fn save(&self, host: &mut Host, text: Option<&str>, message: &str) -> Outcome<Saved> {
+    pub(super) fn save(
+        &self,
+        host: &mut Host,
+        text: Option<&str>,
+        message: &str,
+    ) -> Outcome<Saved> {
         let writer = Writer::of(self.args);
         let (backup, change) = match text {
             Some(text) => {

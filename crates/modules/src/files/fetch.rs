@@ -27,7 +27,9 @@ pub(super) static MODULE: Module = Module {
 
 fn drive(args: &Args, link: &Link) -> Outcome {
     if link.request.check {
-        return Ok(map! { "skipped" => true, "msg" => "check mode not (yet) supported for this module" });
+        return Ok(
+            map! { "skipped" => true, "msg" => "check mode not (yet) supported for this module" },
+        );
     }
     let controller = link.task.controller();
     let path = destination(args, link)?;
@@ -58,8 +60,10 @@ fn destination(args: &Args, link: &Link) -> Outcome<String> {
     let below = match args.is("flat") {
         true if dest.ends_with('/') => path::basename(src).to_owned(),
         true if controller.is_dir(&top) => {
-            return fail!("dest is an existing directory, use a trailing slash if you want to \
-                          fetch src into that directory");
+            return fail!(
+                "dest is an existing directory, use a trailing slash if you want to \
+                          fetch src into that directory"
+            );
         }
         true => return Ok(top),
         false => format!("{}/{}", link.task.host_name(), expanded(link, src)),
@@ -97,7 +101,11 @@ fn send(args: &Args, host: &mut Host) -> Outcome {
                 _ => "the remote file does not exist, not transferring, ignored".to_owned(),
             };
             let forgiven = map! { "file" => src, "msg" => &message };
-            return if args.is("fail_on_missing") { Err(Failure::new(message)) } else { Ok(forgiven) };
+            return if args.is("fail_on_missing") {
+                Err(Failure::new(message))
+            } else {
+                Ok(forgiven)
+            };
         }
         checksum => checksum?,
     };

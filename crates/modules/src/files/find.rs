@@ -47,7 +47,8 @@ pub(super) static MODULE: Module = Module {
 };
 
 const SECONDS: &[(char, i64)] = &[('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)];
-const BYTES: &[(char, i64)] = &[('b', 1), ('k', 1 << 10), ('m', 1 << 20), ('g', 1 << 30), ('t', 1 << 40)];
+const BYTES: &[(char, i64)] =
+    &[('b', 1), ('k', 1 << 10), ('m', 1 << 20), ('g', 1 << 30), ('t', 1 << 40)];
 
 struct Search<'a> {
     args: &'a Args,
@@ -86,8 +87,11 @@ impl<'a> Search<'a> {
     fn new(args: &'a Args, host: &Host) -> Outcome<Self> {
         let mode = match args.get("mode").filter(|mode| mode.is_truthy()) {
             Some(mode) if mode.as_str().is_none() => {
-                return fail!("argument 'mode' is not a string and conversion is not allowed, \
-                              value is of type {}", mode.type_name());
+                return fail!(
+                    "argument 'mode' is not a string and conversion is not allowed, \
+                              value is of type {}",
+                    mode.type_name()
+                );
             }
             mode => mode.map(|mode| Mode::of(mode).applied_to(0, false, 0)).transpose()?,
         };
@@ -100,7 +104,16 @@ impl<'a> Search<'a> {
         let now = || host.system().now().timestamp_micros() as f64 / 1e6;
         let age = quantity(args, "age", SECONDS)?.map(|age| (age, now()));
         let size = quantity(args, "size", BYTES)?;
-        Ok(Self { args, age, size, mode, limit, files: Vec::new(), examined: 0, skipped: Map::new() })
+        Ok(Self {
+            args,
+            age,
+            size,
+            mode,
+            limit,
+            files: Vec::new(),
+            examined: 0,
+            skipped: Map::new(),
+        })
     }
 
     fn walk(&mut self, host: &Host, top: &str) -> Outcome<()> {
@@ -173,7 +186,9 @@ impl<'a> Search<'a> {
         };
         is_kind
             && self.age.is_none_or(|(age, now)| passes(now - stamp, age))
-            && self.size.is_none_or(|size| entry.kind != FileKind::File || passes(entry.size as f64, size))
+            && self
+                .size
+                .is_none_or(|size| entry.kind != FileKind::File || passes(entry.size as f64, size))
             && self.mode.is_none_or(has_mode)
     }
 
@@ -200,7 +215,8 @@ impl<'a> Search<'a> {
         let Some(bytes) = host.system().read(path).map(Some).or_else(paths::hidden)? else {
             return Ok(false);
         };
-        let text = with_plain_newlines(&Encoding::named(self.args.str("encoding"))?.decode(&bytes)?);
+        let text =
+            with_plain_newlines(&Encoding::named(self.args.str("encoding"))?.decode(&bytes)?);
         if self.args.is("read_whole_file") {
             return Ok(pattern.is_found(&text)?);
         }

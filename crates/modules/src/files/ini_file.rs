@@ -18,7 +18,9 @@ pub(super) static MODULE: Module = Module {
         text("option", "The setting's name; without one, the whole section"),
         text("value", "Its value"),
         list("values", "Its values, each on a line of its own"),
-        text("state", "Whether it should be there").choices(&["absent", "present"]).default("present"),
+        text("state", "Whether it should be there")
+            .choices(&["absent", "present"])
+            .default("present"),
         flag("exclusive", "Replace or remove the setting's other values").default("true"),
         flag("allow_no_value", "Allow a name alone").default("false"),
         flag("no_extra_spaces", "Write no spaces around =").default("false"),
@@ -27,7 +29,8 @@ pub(super) static MODULE: Module = Module {
         flag("create", "Make the file if it is missing").default("true"),
         flag("follow", "If the file is a link, write to what it points to").default("false"),
         flag("backup", "Keep a dated copy of the old file").default("false"),
-        raw("section_has_values", "Settings that tell one section from its namesakes").unimplemented(),
+        raw("section_has_values", "Settings that tell one section from its namesakes")
+            .unimplemented(),
     ],
     shared: &[ATTRIBUTES],
     rules: &[Rule::Exclusive(&["value", "values"])],
@@ -39,14 +42,17 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let values = args.text("value").map_or_else(|| args.texts("values"), |value| vec![value]);
     let is_wanted = args.str("state") == "present";
     if is_wanted && values.is_empty() && !args.is("allow_no_value") {
-        return fail!("Parameter 'value(s)' must be defined if state=present and allow_no_value=False.");
+        return fail!(
+            "Parameter 'value(s)' must be defined if state=present and allow_no_value=False."
+        );
     }
     let path = args.str("path");
     let exists = host.exists(path)?;
     if !exists && !args.is("create") {
         return Err(Failure::new(format!("Destination {path} does not exist!")).with("rc", 257));
     }
-    let text = if exists { Encoding::Utf8.decode(&host.system().read(path)?)? } else { String::new() };
+    let text =
+        if exists { Encoding::Utf8.decode(&host.system().read(path)?)? } else { String::new() };
     let before = with_plain_newlines(text.trim_start_matches('\u{feff}'));
     let mut lines = before.lines().map(str::to_owned).collect_vec();
     lines.extend(before.is_empty().then(String::new));
@@ -57,7 +63,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     if message.is_some() || !(before.is_empty() || before.ends_with('\n')) {
         make_dirs(host, path::dirname(path), &Wanted::default())?;
         let target = if args.is("follow") { through_link(host, path)? } else { path.to_owned() };
-        let written = writer.write(host, &target, Source::Bytes(&Encoding::Utf8.encode(&after)?))?;
+        let written =
+            writer.write(host, &target, Source::Bytes(&Encoding::Utf8.encode(&after)?))?;
         result.extend(written.backup.map(|name| ("backup_file".into(), name.into())));
     } else if exists && !host.is_check() {
         writer.wanted.apply(host, path)?;
@@ -71,7 +78,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 fn edit(args: &Args, lines: &mut Vec<String>, values: Vec<&str>) -> Option<&'static str> {
     let name = args.filled("section").map(str::trim);
     let is_header = |line: &String| {
-        line.trim().strip_prefix('[').and_then(|it| it.split_once(']')).map(|(it, _)| it.trim()) == name
+        line.trim().strip_prefix('[').and_then(|it| it.split_once(']')).map(|(it, _)| it.trim())
+            == name
     };
     let header = name.map(|_| lines.iter().position(is_header));
     let is_wanted = args.str("state") == "present";
@@ -87,7 +95,8 @@ fn edit(args: &Args, lines: &mut Vec<String>, values: Vec<&str>) -> Option<&'sta
             return Some("section and option added");
         }
     };
-    let end = (start..lines.len()).find(|index| lines[*index].starts_with('[')).unwrap_or(lines.len());
+    let end =
+        (start..lines.len()).find(|index| lines[*index].starts_with('[')).unwrap_or(lines.len());
     let mut section = lines[start..end].to_vec();
     let message = match (setting, is_wanted) {
         (None, true) => None,
@@ -137,7 +146,9 @@ impl Setting<'_> {
         let (is_bare, mut is_named) = (missing.is_empty(), false);
         let mut others = Vec::new();
         for (index, line) in section.iter_mut().enumerate() {
-            let Some(value) = self.value_in(line, args.is("modify_inactive_option")) else { continue };
+            let Some(value) = self.value_in(line, args.is("modify_inactive_option")) else {
+                continue;
+            };
             if is_bare {
                 (*line, is_named) = (self.name.to_owned(), true);
                 break;
@@ -145,8 +156,11 @@ impl Setting<'_> {
             match missing.iter().position(|wanted| *wanted == value) {
                 Some(position) => {
                     let value = missing.remove(position);
-                    let is_near_enough = args.is("ignore_spaces") && self.value_in(line, false).is_some();
-                    if !(is_near_enough || value.is_empty() && args.is("allow_no_value") && line == self.name) {
+                    let is_near_enough =
+                        args.is("ignore_spaces") && self.value_in(line, false).is_some();
+                    if !(is_near_enough
+                        || value.is_empty() && args.is("allow_no_value") && line == self.name)
+                    {
                         *line = self.line(value);
                     }
                 }
@@ -159,12 +173,16 @@ impl Setting<'_> {
                 section[index] = self.line(value);
             }
             let kept = std::mem::take(section).into_iter().enumerate();
-            section.extend(kept.filter(|(index, _)| others.binary_search(index).is_err()).map(|(_, line)| line));
+            section.extend(
+                kept.filter(|(index, _)| others.binary_search(index).is_err())
+                    .map(|(_, line)| line),
+            );
         }
         if missing.is_empty() && is_bare == is_named {
             return (*section != old).then_some("option changed");
         }
-        let is_setting = |line: &String| !matches!(line.trim_start().chars().next(), None | Some('#' | ';'));
+        let is_setting =
+            |line: &String| !matches!(line.trim_start().chars().next(), None | Some('#' | ';'));
         let place = section.iter().rposition(is_setting).map_or(0, |last| last + 1);
         section.splice(place..place, self.lines(&missing));
         Some("option added")

@@ -55,7 +55,7 @@ impl<'a> Installer<'a> {
         }
         let diffs = host.request.diff.then(|| diff(host, &dest, self.origin, source));
         let mut result = map! { "diff" => diffs.transpose()?.into_iter().collect::<Value>() };
-        
+
         if host.is_check() {
             host.changed = true;
             return Ok(result);
@@ -94,7 +94,13 @@ impl<'a> Installer<'a> {
 }
 
 /// Whether the file described has this content. One that cannot be read does not.
-pub(super) fn holds(host: &Host, path: &str, old: &Metadata, size: u64, checksum: &str) -> Outcome<bool> {
+pub(super) fn holds(
+    host: &Host,
+    path: &str,
+    old: &Metadata,
+    size: u64,
+    checksum: &str,
+) -> Outcome<bool> {
     if old.kind != FileKind::File || old.size != size {
         return Ok(false);
     }
@@ -134,6 +140,7 @@ fn show(diff: &mut Map, (side, if_binary): (&str, &str), header: &str, bytes: &[
 }
 
 fn rejection(output: &Output) -> Failure {
-    let keys = map! { "exit_status" => output.rc, "stdout" => output.out(), "stderr" => output.err() };
+    let keys =
+        map! { "exit_status" => output.rc, "stdout" => output.out(), "stderr" => output.err() };
     Failure::new("failed to validate").with_all(keys)
 }

@@ -1,6 +1,5 @@
 //! SELinux labels and `chattr` flags, set through the host's own programs.
 
-
 use super::Change;
 use crate::framework::*;
 

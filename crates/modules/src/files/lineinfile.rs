@@ -14,7 +14,9 @@ pub(super) static MODULE: Module = Module {
         text("line", "The line").aliases(&["value"]),
         text("regexp", "Finds the line to replace, or the lines to remove").aliases(&["regex"]),
         text("search_string", "As regexp, but plain text"),
-        text("state", "Whether it should be there").choices(&["absent", "present"]).default("present"),
+        text("state", "Whether it should be there")
+            .choices(&["absent", "present"])
+            .default("present"),
         flag("backrefs", r"Fill in \1 from regexp; do nothing without a match").default("false"),
         text("insertafter", "A new line goes after the last match of this, or at EOF"),
         text("insertbefore", "A new line goes before the last match of this, or at BOF"),
@@ -46,7 +48,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let (after, message) = ensure(args, &before, line, finder)?.unzip();
     let saved = document.save(host, after.as_deref(), message.unwrap_or_default())?;
     let diff = document.diffs(host, &before, after.as_deref().unwrap_or(&before), &saved);
-    Ok(map! { "msg" => saved.message, "backup" => saved.backup.unwrap_or_default(), "diff" => diff })
+    Ok(
+        map! { "msg" => saved.message, "backup" => saved.backup.unwrap_or_default(), "diff" => diff },
+    )
 }
 
 enum Finder<'a> {
@@ -81,7 +85,12 @@ impl<'a> Finder<'a> {
 }
 
 /// The new text and what was done to it, unless it is right already.
-fn ensure(args: &Args, text: &str, line: &str, finder: Option<Finder>) -> Outcome<Option<(String, &'static str)>> {
+fn ensure(
+    args: &Args,
+    text: &str,
+    line: &str,
+    finder: Option<Finder>,
+) -> Outcome<Option<(String, &'static str)>> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let first = args.is("firstmatch");
     if let Some(finder) = finder
@@ -96,7 +105,8 @@ fn ensure(args: &Args, text: &str, line: &str, finder: Option<Finder>) -> Outcom
         });
     }
     let (after, before) = (args.filled("insertafter"), args.filled("insertbefore"));
-    let anchor = after.filter(|it| !matches!(*it, "BOF" | "EOF")).or(before.filter(|it| *it != "BOF"));
+    let anchor =
+        after.filter(|it| !matches!(*it, "BOF" | "EOF")).or(before.filter(|it| *it != "BOF"));
     let anchor = match anchor {
         Some(pattern) => Finder::Pattern(Regex::new(pattern)?).position(&lines, first)?,
         None => None,
@@ -109,7 +119,8 @@ fn ensure(args: &Args, text: &str, line: &str, finder: Option<Finder>) -> Outcom
     if args.is("backrefs") {
         return Ok(None);
     }
-    let is_next = |index: usize| lines.get(index).is_some_and(|it| it.trim_end_matches('\n') == line);
+    let is_next =
+        |index: usize| lines.get(index).is_some_and(|it| it.trim_end_matches('\n') == line);
     let (index, joint) = match anchor {
         _ if after.or(before) == Some("BOF") => (0, ""),
         None if text.is_empty() || text.ends_with('\n') => (lines.len(), ""),
@@ -124,7 +135,8 @@ fn ensure(args: &Args, text: &str, line: &str, finder: Option<Finder>) -> Outcom
 
 fn replaced(lines: &[&str], index: usize, line: &str) -> Option<(String, &'static str)> {
     let line = format!("{}\n", line.strip_suffix('\n').unwrap_or(line));
-    let with_line = || [lines[..index].concat(), line.clone(), lines[index + 1..].concat()].concat();
+    let with_line =
+        || [lines[..index].concat(), line.clone(), lines[index + 1..].concat()].concat();
     (lines[index] != line).then(|| (with_line(), "line replaced"))
 }
 

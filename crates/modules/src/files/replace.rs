@@ -36,7 +36,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     };
     let (replaced, count) = Regex::with_flags(args.str("regexp"), Flags::MULTILINE)?
         .substitute(&before[section.clone()], args.str("replace"), 0)
-        .map_err(|error| Failure::new(format!("Unable to process replace due to error: {error}")))?;
+        .map_err(|error| {
+            Failure::new(format!("Unable to process replace due to error: {error}"))
+        })?;
     let after = [&before[..section.start], &replaced, &before[section.end..]].concat();
     let saved = if after == before {
         document.save(host, None, "")?

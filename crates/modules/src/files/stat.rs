@@ -16,9 +16,11 @@ pub(super) static MODULE: Module = Module {
         flag("follow", "Describe what a link points to").default("false"),
         flag("get_checksum", "Give its checksum").default("true"),
         CHECKSUM_ALGORITHM,
-        flag("get_mime", "Ask the file program for its type")
-            .default("true")
-            .aliases(&["mime", "mime_type", "mime-type"]),
+        flag("get_mime", "Ask the file program for its type").default("true").aliases(&[
+            "mime",
+            "mime_type",
+            "mime-type",
+        ]),
         flag("get_attributes", "Ask lsattr for its flags")
             .default("true")
             .aliases(&["attr", "attributes"]),
@@ -82,7 +84,13 @@ fn refusal(error: &Error) -> Failure {
 }
 
 /// There is none for what cannot be read, nor for content that a simulation does not know.
-pub(super) fn add_checksum(args: &Args, host: &Host, path: &str, found: &Metadata, to: &mut Map) -> Outcome<()> {
+pub(super) fn add_checksum(
+    args: &Args,
+    host: &Host,
+    path: &str,
+    found: &Metadata,
+    to: &mut Map,
+) -> Outcome<()> {
     let algorithm = Algorithm::named(args.str("checksum_algorithm"));
     let Some(algorithm) = algorithm.filter(|_| found.kind == FileKind::File) else { return Ok(()) };
     match algorithm.of_file(host, path) {

@@ -28,7 +28,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let private = |mode| Attributes { mode: Some(mode), ..Attributes::default() };
     host.apply(|system| match args.str("state") {
         "file" => system.write(&path, &mut std::io::empty(), &private(0o600)),
-        _ => system.create_dir(&path).and_then(|()| system.set_attributes(&path, &private(0o700), true)),
+        _ => system
+            .create_dir(&path)
+            .and_then(|()| system.set_attributes(&path, &private(0o700), true)),
     })
     .or_fail(|error| Failure::new(error.to_string()))?;
     Ok(map! { "path" => path })

@@ -52,6 +52,22 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// For a file that every user must be able to read, whatever the umask.
+    pub(crate) fn readable() -> Self {
+        Self {
+            wanted: Wanted::default().with_mode(Some(super::Mode::of(&"0644".into()))),
+            ..Self::default()
+        }
+    }
+
+    /// Writes unless the file holds this already, and gives it its attributes either way.
+    pub(crate) fn ensure(&self, host: &mut Host, path: &str, content: &[u8]) -> Outcome<()> {
+        match host.exists(path)? && host.system().read(path)? == content {
+            true => self.wanted.apply(host, path).map(drop),
+            false => self.write(host, path, Source::Bytes(content)).map(drop),
+        }
+    }
+
     /// Replaces whatever is at `path`, a link too: see [`super::through_link`]. It counts as a
     /// change, so the caller compares first.
     pub(crate) fn write(&self, host: &mut Host, path: &str, source: Source) -> Outcome<Written> {
@@ -167,7 +183,10 @@ fn new_file(host: &Host) -> Metadata {
         size: 0,
         inode: 0,
         device: 0,
-        links: 1, blocks: 0, block_size: 0, device_type: 0,
+        links: 1,
+        blocks: 0,
+        block_size: 0,
+        device_type: 0,
         accessed: 0.0,
         modified: 0.0,
         changed: 0.0,

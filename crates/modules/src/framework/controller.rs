@@ -87,8 +87,11 @@ impl Link<'_> {
         self.transport.run(self.target, &[request]).pop().unwrap_or_default()
     }
 
+    pub(crate) fn is_local(&self) -> bool {
+        self.target.connection.rsplit('.').next() == Some("local")
+    }
+
     /// Closes the connection; the next request opens a new one.
-    #[allow(dead_code)]
     pub(crate) fn reset(&self) {
         self.transport.reset(self.target);
     }

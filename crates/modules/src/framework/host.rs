@@ -17,8 +17,8 @@ pub(crate) struct Host<'a> {
     /// Set by `apply`. It becomes the result's `changed`, unless the module gives its own.
     pub(crate) changed: bool,
     /// The record of the `async` job that this call is.
- pub(crate) job: Option<String>,
- pub(super) diff: Option<Value>,
+    pub(crate) job: Option<String>,
+    pub(super) diff: Option<Value>,
     pub(super) warnings: Vec<String>,
     system: &'a mut dyn System,
     /// Asking again would cost a round trip over plain `sh`.
@@ -38,7 +38,8 @@ impl<'a> Host<'a> {
             transfer,
             verdict: Verdict::Measured,
             changed: false,
-            job: None, diff: None,
+            job: None,
+            diff: None,
             warnings: Vec::new(),
             system,
             seen: RefCell::default(),
@@ -81,9 +82,11 @@ impl<'a> Host<'a> {
         self.diff = self.request.diff.then(|| diff.into());
     }
 
-    pub(crate) fn clear_diff(&mut self) { self.diff = None; }
+    pub(crate) fn clear_diff(&mut self) {
+        self.diff = None;
+    }
 
-pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
     }
 

@@ -22,4 +22,5 @@ pub(crate) use controller::Link;
 pub(crate) use declaration::{dict, flag, int, list, path, raw, text};
 pub(crate) use failure::{OrFail, Outcome, fail};
 pub(crate) use host::Host;
+pub(crate) use tools::{missing_program, streams, succeeded};
 pub(crate) use understudy_value::{Map, Value, map};

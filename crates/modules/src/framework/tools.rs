@@ -2,15 +2,35 @@
 
 use understudy_system::{Command, Errno, Error, Output};
 
-use super::{Failure, Host, OrFail, Outcome};
+use super::{Failure, Host, Map, OrFail, Outcome, map};
 
 impl Host<'_> {
     /// A program whose output will be read: see [`Command::tool`].
     pub(crate) fn tool<S: Into<String>>(&self, argv: impl IntoIterator<Item = S>) -> Command {
-        let command = Command::tool(self.system().identity(), argv);
-        match self.request.environment.iter().rfind(|(name, _)| name == "PATH") {
-            Some((name, path)) => command.with_env(name, &format!("{path}:/sbin:/usr/sbin")),
-            None => command,
+        Command::tool(self.system().identity(), argv)
+    }
+
+    /// The path of a program, looked for as [`Host::tool`] does.
+    pub(crate) fn which(&self, name: &str) -> Outcome<Option<String>> {
+        let folders =
+            self.env("PATH").unwrap_or("/usr/bin:/bin").split(':').chain(["/usr/sbin", "/sbin"]);
+        let mut unknown = None;
+        for path in folders.map(|folder| understudy_text::path::join(folder, name)) {
+            match self.exists(&path) {
+                Ok(true) => return Ok(Some(path)),
+                Ok(false) => {}
+                Err(error) => unknown = Some(error),
+            }
+        }
+        unknown.map_or(Ok(None), |error| Err(error.into()))
+    }
+
+    /// The text of a file of settings, which need not exist.
+    pub(crate) fn text_or_empty(&self, path: &str) -> Outcome<String> {
+        match self.system().read(path) {
+            Err(error) if error.is(Errno::NotFound) => Ok(String::new()),
+            content => String::from_utf8(content?)
+                .map_err(|_| Failure::new(format!("{path} is not UTF-8 text"))),
         }
     }
 
@@ -24,13 +44,39 @@ impl Host<'_> {
         let output = self.apply(|system| system.run(command));
         Ok(output.or_fail(|error| missing(command, error))?.unwrap_or_default())
     }
+
+    /// [`Host::ask`], of a [`Host::tool`].
+    pub(crate) fn consult<S: Into<String>>(
+        &self,
+        argv: impl IntoIterator<Item = S>,
+    ) -> Outcome<Output> {
+        self.ask(&self.tool(argv))
+    }
+
+    /// As [`Host::tell`], for a program that must succeed.
+    pub(crate) fn insist(&mut self, command: Command) -> Outcome<Output> {
+        succeeded(self.tell(&command)?)
+    }
+}
+
+pub(crate) fn succeeded(output: Output) -> Outcome<Output> {
+    match output.rc {
+        0 => Ok(output),
+        _ => Err(Failure::new(output.err().trim_end()).with_output(&output)),
+    }
+}
+
+pub(crate) fn streams(output: &Output) -> Map {
+    map! { "stdout" => output.out(), "stderr" => output.err() }
+}
+
+pub(crate) fn missing_program(name: &str) -> Failure {
+    Failure::new(format!("Failed to find required executable \"{name}\""))
 }
 
 fn missing(command: &Command, error: &Error) -> Failure {
     match command.argv.first() {
-        Some(program) if error.is(Errno::NotFound) => {
-            Failure::new(format!("Failed to find required executable \"{program}\""))
-        }
+        Some(program) if error.is(Errno::NotFound) => missing_program(program),
         _ => error.clone().into(),
     }
 }
@@ -38,6 +84,6 @@ fn missing(command: &Command, error: &Error) -> Failure {
 impl Failure {
     /// Adds a program's `rc`, `stdout` and `stderr`.
     pub(crate) fn with_output(self, output: &Output) -> Self {
-        self.with("rc", output.rc).with("stdout", output.out()).with("stderr", output.err())
+        self.with("rc", output.rc).with_all(streams(output))
     }
 }

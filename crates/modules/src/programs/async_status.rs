@@ -9,7 +9,9 @@ pub(super) static MODULE: Module = Module {
     writes: false,
     parameters: &[
         text("jid", "The task's ansible_job_id").required(),
-        text("mode", "Give its state, or erase its record").choices(&["cleanup", "status"]).default("status"),
+        text("mode", "Give its state, or erase its record")
+            .choices(&["cleanup", "status"])
+            .default("status"),
     ],
     run: Some(run),
     ..Module::DEFAULT

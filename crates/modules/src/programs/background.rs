@@ -9,9 +9,9 @@ use understudy_text::path;
 use understudy_value::json;
 
 use super::command;
+use crate::Verdict;
 use crate::files::{self, Mode, Wanted};
 use crate::framework::*;
-use crate::Verdict;
 
 const RUNNING: &str = "_running";
 /// What `Machine::start` leaves beside the record.
@@ -41,7 +41,9 @@ pub(crate) fn run(host: &mut Host, module: impl FnOnce(&mut Host) -> Outcome) ->
     if host.apply(|system| system.write(&record, &mut text.as_bytes(), &private))?.is_none() {
         host.system().write_scratch(id, &mut text.as_bytes(), 0o600)?;
     }
-    Ok(map! { "ansible_job_id" => id, "results_file" => &record, "started" => true, "finished" => false })
+    Ok(
+        map! { "ansible_job_id" => id, "results_file" => &record, "started" => true, "finished" => false },
+    )
 }
 
 /// Starts a job's program, and gives what its record must hold.
@@ -88,13 +90,15 @@ pub(super) fn result(host: &mut Host, record: &str) -> Outcome<Option<Map>> {
     let now = system.now();
     let ended = host.entry(&format!("{record}.rc"))?.map(|status| (status.modified * 1e6) as i64);
     // A simulated program has run already, and dated its status for when it will have ended.
-    let Some(ended) = ended.and_then(DateTime::from_timestamp_micros).filter(|end| *end <= now) else {
+    let Some(ended) = ended.and_then(DateTime::from_timestamp_micros).filter(|end| *end <= now)
+    else {
         return Ok(None);
     };
     let read = |stream| system.read(&format!("{record}.{stream}"));
     let rc = String::from_utf8_lossy(&read("rc")?).trim().parse().unwrap_or(-1);
     let output = Output { rc, stdout: read("out")?, stderr: read("err")?, timed_out: false };
-    let started = running.get("started").and_then(|time| time.as_str()?.parse().ok()).unwrap_or(now);
+    let started =
+        running.get("started").and_then(|time| time.as_str()?.parse().ok()).unwrap_or(now);
     let limit = running.get("limit").and_then(Value::as_int).unwrap_or(i64::MAX);
     if rc == 137 && (ended.fixed_offset() - started).num_seconds() + 1 >= limit {
         return Ok(Some(map! { "failed" => true, "msg" => "Timeout exceeded" }));
@@ -105,7 +109,9 @@ pub(super) fn result(host: &mut Host, record: &str) -> Outcome<Option<Map>> {
 }
 
 pub(super) fn erase(host: &mut Host, record: &str) -> Outcome<()> {
-    for path in STREAMS.map(|stream| format!("{record}.{stream}")).into_iter().chain([record.to_owned()]) {
+    for path in
+        STREAMS.map(|stream| format!("{record}.{stream}")).into_iter().chain([record.to_owned()])
+    {
         if host.exists(&path)? {
             host.apply_quietly(|system| system.remove(&path))?;
         }

@@ -40,7 +40,8 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// Each parameter, whether its path must exist to satisfy it, and the words for that.
-pub(super) const GUARDS: [(&str, bool, &str); 2] = [("creates", true, "exists"), ("removes", false, "does not exist")];
+pub(super) const GUARDS: [(&str, bool, &str); 2] =
+    [("creates", true, "exists"), ("removes", false, "does not exist")];
 
 fn run(args: &Args, host: &mut Host) -> Outcome {
     if let Some(executable) = args.filled("executable") {
@@ -94,9 +95,10 @@ pub(super) fn run_guarded(
     let stdin = args.filled("stdin").map(|text| format!("{text}{newline}").into_bytes());
     let command = Command { stdin, current_dir: folder.map(str::to_owned), ..Command::new(argv) };
     if let Some(record) = host.job.clone().filter(|_| !host.is_check()) {
- result.extend(background::start(host, &record, command, args.is("strip_empty_ends"))?);
- return Ok(result); }
-let start = host.system().now();
+        result.extend(background::start(host, &record, command, args.is("strip_empty_ends"))?);
+        return Ok(result);
+    }
+    let start = host.system().now();
     match host.apply(|system| system.run(&command)).or_fail(|error| unstarted(&command, error))? {
         Some(output) => {
             result.extend(times(start, host.system().now()));
@@ -109,9 +111,7 @@ let start = host.system().now();
 
 /// The guard that makes running needless, and what was found of its path.
 fn satisfied_guard<'a>(args: &'a Args, host: &Host) -> Outcome<Option<(&'a str, &'static str)>> {
-    for (guard, wanted, state) in
-        GUARDS
-    {
+    for (guard, wanted, state) in GUARDS {
         let Some(pattern) = args.filled(guard) else { continue };
         if files::any_matches(host, args.str("chdir"), pattern)? == wanted {
             return Ok(Some((pattern, state)));

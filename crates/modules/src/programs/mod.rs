@@ -12,4 +12,11 @@ use crate::Module;
 
 pub(crate) use command::unstarted;
 
-pub(crate) static MODULES: &[&Module] = &[&async_status::MODULE, &command::MODULE, &ping::MODULE, &raw::MODULE, &script::MODULE, &shell::MODULE];
+pub(crate) static MODULES: &[&Module] = &[
+    &async_status::MODULE,
+    &command::MODULE,
+    &ping::MODULE,
+    &raw::MODULE,
+    &script::MODULE,
+    &shell::MODULE,
+];

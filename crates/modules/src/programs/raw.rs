@@ -23,7 +23,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 }
 
 pub(super) fn run_plainly(host: &mut Host, command: &Command) -> Outcome {
-    let output = host.apply(|system| system.run(command)).or_fail(|error| unstarted(command, error))?;
+    let output =
+        host.apply(|system| system.run(command)).or_fail(|error| unstarted(command, error))?;
     Ok(output.as_ref().map(report).unwrap_or_default())
 }
 

@@ -51,7 +51,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
             && host.exists(path)? == wanted
         {
             host.verdict = Verdict::AlreadyDone;
-            return Ok(map! { "skipped" => true, "msg" => format!("{path} {state}, matching {guard} option") });
+            return Ok(
+                map! { "skipped" => true, "msg" => format!("{path} {state}, matching {guard} option") },
+            );
         }
     }
     let folder = args.filled("chdir");
@@ -62,16 +64,20 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         host.verdict = Verdict::Withheld;
         return Ok(match args.filled("creates").or(args.filled("removes")) {
             Some(_) => map! { "changed" => true },
-            None => map! { "skipped" => true, "msg" => "Check mode is not supported for this task." },
+            None => {
+                map! { "skipped" => true, "msg" => "Check mode is not supported for this task." }
+            }
         });
     }
     let file = host.request.attachments.first();
-    let Some((file, source)) = file.and_then(|file| Some((file, Source::of(&file.content)?))) else {
+    let Some((file, source)) = file.and_then(|file| Some((file, Source::of(&file.content)?)))
+    else {
         return fail!("the script was not sent");
     };
     let script = source.stage(host, &file.name, 0o700)?;
     let runner = args.filled("executable").map_or_else(|| interpreter(source), str::to_owned);
-    let change = folder.map(|folder| format!("cd {} && ", shell::quote(folder))).unwrap_or_default();
+    let change =
+        folder.map(|folder| format!("cd {} && ", shell::quote(folder))).unwrap_or_default();
     let line = format!("{change}{runner} {}{}", shell::quote(&script), split(args).1);
     raw::run_plainly(host, &Command::new(["/bin/sh", "-c", &line]))
 }
@@ -79,7 +85,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 /// What its first line names. Started through that, a script runs on a `noexec` mount too.
 fn interpreter(source: Source) -> String {
     let Source::Bytes([b'#', b'!', rest @ ..]) = source else { return String::new() };
-    let line = String::from_utf8_lossy(rest.split(|byte| *byte == b'\n').next().unwrap_or_default());
+    let line =
+        String::from_utf8_lossy(rest.split(|byte| *byte == b'\n').next().unwrap_or_default());
     let words = line.trim_matches([' ', '\t']).splitn(2, [' ', '\t']);
     shell::join(words.map(|word| word.trim_start()))
 }

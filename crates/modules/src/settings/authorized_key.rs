@@ -75,8 +75,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 fn wanted_keys(args: &Args, host: &Host) -> Outcome<Vec<Key>> {
     let mut text = args.str("key").to_owned();
     if ["http://", "https://", "file://"].iter().any(|scheme| text.starts_with(scheme)) {
-        let fetched = crate::sources::download(host, &text, args.is("validate_certs"))?;
-        text = String::from_utf8_lossy(&host.system().read(&fetched)?).into_owned();
+        let fetched = crate::network::download(host, &text, args.is("validate_certs"))?;
+        text = String::from_utf8_lossy(&fetched).into_owned();
     }
     let parse = |line: &str| {
         let mut key = Key::parse(line)

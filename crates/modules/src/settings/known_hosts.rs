@@ -36,7 +36,9 @@ struct Entry<'a> {
 fn run(args: &Args, host: &mut Host) -> Outcome {
     let (name, file) = (args.str("name").to_lowercase(), args.str("path"));
     let is_wanted = args.str("state") == "present";
-    let given = args.filled("key").map(|key| key.lines().filter_map(Entry::parse).find(|it| it.is_for(&name)));
+    let given = args
+        .filled("key")
+        .map(|key| key.lines().filter_map(Entry::parse).find(|it| it.is_for(&name)));
     let wanted = match given {
         None if is_wanted => return fail!("No key specified when adding a host"),
         Some(None) => {
@@ -48,10 +50,14 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let old = super::read(host, file)?;
     let before = old.as_deref().unwrap_or_default();
     let rival = |line: &str| {
-        let is_like = |entry: &Entry| wanted.is_none_or(|it| it.kind == entry.kind && it.marker == entry.marker);
+        let is_like = |entry: &Entry| {
+            wanted.is_none_or(|it| it.kind == entry.kind && it.marker == entry.marker)
+        };
         Entry::parse(line).is_some_and(|entry| entry.is_for(&name) && is_like(&entry))
     };
-    let is_same = |line: &str| rival(line) && Entry::parse(line).zip(wanted).is_none_or(|(a, b)| a.is_same_as(b));
+    let is_same = |line: &str| {
+        rival(line) && Entry::parse(line).zip(wanted).is_none_or(|(a, b)| a.is_same_as(b))
+    };
     let after = match (is_wanted, before.lines().any(is_same)) {
         (true, false) => {
             let kept = joined(before.lines().filter(|line| !rival(line) || line.starts_with('@')));
@@ -84,8 +90,13 @@ fn new_lines(args: &Args, host: &Host, name: &str, entry: Option<Entry>) -> Outc
 }
 
 fn hashed(name: &str, salt: &[u8]) -> String {
-    let code = Hmac::<Sha1>::new_from_slice(salt).map(|mac| mac.chain_update(name).finalize().into_bytes());
-    format!("|1|{}|{}", BASE64_STANDARD.encode(salt), BASE64_STANDARD.encode(code.unwrap_or_default()))
+    let code = Hmac::<Sha1>::new_from_slice(salt)
+        .map(|mac| mac.chain_update(name).finalize().into_bytes());
+    format!(
+        "|1|{}|{}",
+        BASE64_STANDARD.encode(salt),
+        BASE64_STANDARD.encode(code.unwrap_or_default())
+    )
 }
 
 impl<'a> Entry<'a> {
@@ -98,7 +109,9 @@ impl<'a> Entry<'a> {
 
     fn is_for(self, name: &str) -> bool {
         if let Some((salt, _)) = self.names.strip_prefix("|1|").and_then(|it| it.split_once('|')) {
-            return BASE64_STANDARD.decode(salt).is_ok_and(|salt| hashed(name, &salt) == self.names);
+            return BASE64_STANDARD
+                .decode(salt)
+                .is_ok_and(|salt| hashed(name, &salt) == self.names);
         }
         // Brackets hold a name that has a port, and are no wildcard.
         let fits = |pattern: &str| glob::matches(&pattern.to_lowercase().replace('[', "[[]"), name);

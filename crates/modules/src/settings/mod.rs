@@ -1,18 +1,35 @@
 //! Modules that keep an entry in one of the system's tables: cron, fstab, sysctl and SSH's lists.
 
+mod alternatives;
 mod authorized_key;
 mod cron;
+mod hostname;
+mod iptables;
 mod known_hosts;
+mod locale_gen;
+mod modprobe;
 mod mount;
 mod sysctl;
+mod timezone;
 
 use understudy_system::Errno;
 
 use crate::files::{Encoding, Source, Writer, Written, through_link};
 use crate::framework::*;
 
-pub(crate) static MODULES: &[&Module] =
-    &[&authorized_key::MODULE, &cron::MODULE, &known_hosts::MODULE, &mount::MODULE, &sysctl::MODULE];
+pub(crate) static MODULES: &[&Module] = &[
+    &authorized_key::MODULE,
+    &cron::MODULE,
+    &alternatives::MODULE,
+    &hostname::MODULE,
+    &iptables::MODULE,
+    &locale_gen::MODULE,
+    &modprobe::MODULE,
+    &timezone::MODULE,
+    &known_hosts::MODULE,
+    &mount::MODULE,
+    &sysctl::MODULE,
+];
 
 const STATE: Parameter =
     text("state", "Whether it should be there").choices(&["absent", "present"]).default("present");

@@ -14,7 +14,13 @@ pub(super) static MODULE: Module = Module {
     parameters: &[
         path("path", "The mount point").required().aliases(&["name"]),
         text("state", "What to do in fstab and with the mount").required().choices(&[
-            "absent", "absent_from_fstab", "mounted", "present", "unmounted", "remounted", "ephemeral",
+            "absent",
+            "absent_from_fstab",
+            "mounted",
+            "present",
+            "unmounted",
+            "remounted",
+            "ephemeral",
         ]),
         path("src", "The device, or whatever is mounted"),
         text("fstype", "The kind of file system"),
@@ -66,7 +72,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         "boot" => if args.is("boot") && !is_manual { "yes" } else { "no" },
         "backup_file" => mount.backup.unwrap_or_default(),
     };
-    result.extend(["src", "fstype"].iter().filter_map(|name| Some(((*name).into(), args.get(name)?.clone()))));
+    result.extend(
+        ["src", "fstype"].iter().filter_map(|name| Some(((*name).into(), args.get(name)?.clone()))),
+    );
     Ok(result)
 }
 
@@ -74,16 +82,25 @@ impl Mount<'_> {
     /// Gives the old text if it was changed.
     fn edit_fstab(&mut self, host: &mut Host, is_wanted: bool) -> Outcome<Option<String>> {
         let args = self.args;
-        let fields = [args.str("src"), self.point, args.str("fstype"), &self.options, args.str("dump"), args.str("passno")];
+        let fields = [
+            args.str("src"),
+            self.point,
+            args.str("fstype"),
+            &self.options,
+            args.str("dump"),
+            args.str("passno"),
+        ];
         let wanted = fields.map(escaped);
         let before = super::read(host, self.fstab)?.unwrap_or_default();
         let (mut lines, mut is_found, mut differs) = (Vec::new(), false, false);
         for line in before.lines() {
-            let mut fields: Vec<_> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
+            let mut fields: Vec<_> =
+                line.split('#').next().unwrap_or_default().split_whitespace().collect();
             // Swap has no mount point, so its device tells one line from another.
             let is_ours = (4..=6).contains(&fields.len())
                 && fields[1] == wanted[1]
-                && (fields[0] == wanted[0] || !(args.has("src") && fields[1] == "none" && fields[2] == "swap"));
+                && (fields[0] == wanted[0]
+                    || !(args.has("src") && fields[1] == "none" && fields[2] == "swap"));
             fields.resize(6, "0");
             is_found |= is_ours;
             if !is_ours || is_wanted && fields == wanted {
@@ -110,10 +127,14 @@ impl Mount<'_> {
         make_dirs(host, self.point, &Wanted::default())?;
         let old = if is_ephemeral { None } else { self.edit_fstab(host, true)? };
         let output = match self.mounted_source(host)? {
-            Some(source) if is_ephemeral && source != escaped(self.args.str("src")) && !self.is_bind() => {
-                return fail!("Ephemeral mount point is already mounted with a different source \
+            Some(source)
+                if is_ephemeral && source != escaped(self.args.str("src")) && !self.is_bind() =>
+            {
+                return fail!(
+                    "Ephemeral mount point is already mounted with a different source \
                               than the specified one. Failing in order to prevent an unwanted \
-                              unmount or override operation.");
+                              unmount or override operation."
+                );
             }
             Some(_) if old.is_none() && !is_ephemeral => return Ok(()),
             Some(_) => self.mount_again(host)?,
@@ -141,7 +162,11 @@ impl Mount<'_> {
 
     fn mount_again(&self, host: &mut Host) -> Outcome<Output> {
         let has_own_options = self.args.str("state") != "mounted" && self.options != "defaults";
-        let options = if has_own_options { format!("remount,{}", self.options) } else { "remount".to_owned() };
+        let options = if has_own_options {
+            format!("remount,{}", self.options)
+        } else {
+            "remount".to_owned()
+        };
         let output = self.run_mount(host, Some(&options))?;
         if output.rc == 0 || has_own_options {
             return Ok(output);
@@ -191,7 +216,9 @@ impl Mount<'_> {
     /// What is mounted there, as the kernel spells it.
     fn mounted_source(&self, host: &Host) -> Outcome<Option<String>> {
         let Some(table) = super::read(host, "/proc/mounts")? else {
-            return Err(Failure::unsupported("Understudy can mount only where there is a /proc/mounts"));
+            return Err(Failure::unsupported(
+                "Understudy can mount only where there is a /proc/mounts",
+            ));
         };
         let point = escaped(&real_path(host, self.point)?);
         let rows = table.lines().filter_map(|line| line.split_once(' '));

@@ -116,7 +116,7 @@ fn archive(args: &Args, host: &Host) -> Outcome<String> {
         Some(found) if found.size == 0 => fail!("Invalid archive '{src}', the file is 0 bytes"),
         Some(_) => Ok(src.to_owned()),
         None if src.contains("://") => {
-            crate::sources::download(host, src, args.is("validate_certs"))
+            crate::network::download_file(host, src, args.is("validate_certs"))
         }
         None => fail!("Source '{src}' does not exist"),
     }

@@ -39,7 +39,8 @@ impl Plan {
         let wanted = packages.iter().map(|text| Wanted::parse(text));
         match operation {
             Operation::Install | Operation::Latest => {
-                let upgrades = *operation == Operation::Latest || *manager == Manager::Apt;
+                let upgrades = *operation == Operation::Latest
+                    || *manager == Manager::Apt && !has("--no-upgrade");
                 for wanted in wanted {
                     planner.install(wanted, upgrades, has("--only-upgrade"))?;
                 }
@@ -56,7 +57,9 @@ impl Plan {
             | Operation::Clean
             | Operation::Refresh => {}
         }
-        let tidies = *operation == Operation::Remove && *manager != Manager::Apt;
+        let tidies = *operation == Operation::Remove
+            && *manager != Manager::Apt
+            && !has("--setopt=clean_requirements_on_remove=false");
         if tidies || *operation == Operation::Autoremove || has("--auto-remove") {
             planner.remove_orphans();
         }
@@ -69,7 +72,7 @@ const REMEDY: &str = "modules:\n  - { module: MODULE, result: { changed: true } 
 impl Planner<'_> {
     fn install(&mut self, wanted: Wanted, upgrades: bool, only_upgrades: bool) -> Result<()> {
         let met = self.present.iter().any(|package| wanted.is_met_by(self.manager, package));
-        if met || only_upgrades {
+        if met && !glob::has_wildcard(wanted.name) || only_upgrades {
             if upgrades && wanted.relation.is_empty() {
                 self.upgrade(&[wanted]);
             }

@@ -13,6 +13,7 @@ const OTHER_FILES: &str = "/etc/passwd /proc/1/comm /run/systemd/container";
 const BASICS: &str = r#"
 echo '#uname'; uname -snrm; uname -v
 echo '#fqdn'; hostname -f
+echo '#zone'; date +%Z
 echo '#python'; for p in /usr/bin/python3.[0-9] /usr/bin/python3.[0-9][0-9]; do
   [ "$p" -ef /usr/bin/python3 ] && echo "$p" && "$p" -V && break
 done
@@ -42,6 +43,7 @@ impl<M: Machine> Facts for Real<M> {
         Ok(Survey {
             fqdn: answers.first("fqdn").unwrap_or(&kernel.node).to_owned(),
             kernel,
+            time_zone: answers.first("zone").unwrap_or_default().into(),
             files: files.map(|&path| (path.into(), answers.get(path).join("\n"))).collect(),
             init: INITS.iter().find(|(path, _)| exists(path)).map_or(Init::SysV, |it| it.1),
             first_process: answers.first("/proc/1/comm").unwrap_or_default().into(),
@@ -85,7 +87,7 @@ impl<'a> Answers<'a> {
         let mut answers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut label = None;
         for line in text.lines() {
-            let known = ["exists", "uname", "fqdn", "python", "df", "addresses", "routes"];
+            let known = ["exists", "uname", "fqdn", "zone", "python", "df", "addresses", "routes"];
             match line.strip_prefix('#').filter(|it| known.contains(it)) {
                 Some(next) => label = Some(next),
                 None => {

@@ -117,7 +117,6 @@ fn verb(manager: &Manager, operation: Operation) -> Option<&'static str> {
         (Apk, Operation::Remove) => "del --purge",
         (Pip(_), Operation::Latest) => "install -U",
         (Pip(_), Operation::Remove) => "uninstall -y",
-        (Dnf, Operation::Latest) => "install --best",
         (Dnf, Operation::Refresh) => "makecache --refresh",
         (Apt, Operation::Upgrade) => "upgrade --with-new-pkgs",
         (Apt, Operation::FullUpgrade) => "dist-upgrade",
