@@ -10,6 +10,9 @@ use understudy_value::{Problem, Span};
 use crate::address::is_address;
 use crate::{ALL, Inventory};
 
+/// Keeps a long list of unknown names from being compared with every host.
+const MAX_SUGGESTED: usize = 500;
+
 type Names = IndexSet<Arc<str>, FxBuildHasher>;
 
 impl Inventory {
@@ -67,10 +70,17 @@ impl Inventory {
             }
         }
         if !self.members(ALL).is_empty() && self.within_limit()?.is_some_and(FxHashSet::is_empty) {
-            let message = "Specified inventory, host pattern and/or --limit leaves us with no hosts to target";
-            return Err(Problem::new(Span::default(), message));
+            let problem = Problem::new(
+                Span::default(),
+                format!("--limit '{limit}' leaves us with no hosts to target"),
+            );
+            return Err(self.suggesting(problem, limit));
         }
         Ok(())
+    }
+
+    fn suggesting(&self, problem: Problem, term: &str) -> Problem {
+        problem.suggesting(term, self.groups.keys().chain(self.hosts.keys()).take(MAX_SUGGESTED))
     }
 
     fn within_limit(&self) -> Result<Option<&FxHashSet<Arc<str>>>, Problem> {
@@ -126,8 +136,7 @@ impl Inventory {
                 span,
                 format!("Could not match supplied host pattern, ignoring: {term}"),
             );
-            let problem =
-                problem.suggesting(term, self.groups.keys().chain(self.hosts.keys()).take(2000));
+            let problem = self.suggesting(problem, term);
             self.project.react(self.project.settings().host_pattern_mismatch, problem)?;
         }
         Ok(names)

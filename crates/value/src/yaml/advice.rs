@@ -5,6 +5,7 @@ use granit_parser::{ErrorKind, ScanError};
 use super::{MAX_DEPTH, span_at};
 use crate::{FileName, Problem, Span};
 
+const USE_SPACES: &str = "indent with spaces: YAML does not allow tabs";
 pub(super) const QUOTE_TEMPLATES: &str =
     "a value that starts with `{{` must be quoted as a whole: \"{{ name }}\"";
 
@@ -12,6 +13,13 @@ pub(super) fn explain(error: &ScanError, text: &str, file: FileName) -> Problem 
     let span = span_at(file, error.marker());
     if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
         return too_deep(span);
+    }
+    if matches!(error.kind(), ErrorKind::TabInPlainScalar) {
+        // The parser points at the value before the tab.
+        let mut later = text.lines().zip(1..).skip(span.line as usize);
+        let tabbed = later.find(|(line, _)| line.trim_start_matches(' ').starts_with('\t'));
+        let span = tabbed.map_or(span, |(_, line)| Span::new(file, line, 1));
+        return Problem::new(span, "invalid YAML: a tab in the indentation").with_help(USE_SPACES);
     }
     let line = text.lines().nth(error.marker().line().saturating_sub(1)).unwrap_or_default();
     let problem = Problem::new(span, format!("invalid YAML: {}", error.info()));
@@ -28,7 +36,7 @@ fn advise(kind: &ErrorKind, line: &str) -> Option<&'static str> {
     let value = content.split_once(": ").map_or(content, |(_, value)| value).trim();
     let is_quoted = value.starts_with(['"', '\'']);
     Some(match kind {
-        _ if indent.contains('\t') => "indent with spaces: YAML does not allow tabs",
+        _ if indent.contains('\t') => USE_SPACES,
         _ if indent.contains('\u{a0}') => "this line is indented with no-break spaces: retype them",
         _ if line.contains(['“', '”', '‘', '’']) => {
             "this line has curly quotes, which YAML reads as letters: use \" or '"

@@ -58,11 +58,21 @@ impl Builder {
         &mut self,
         event: Event<'_>,
         place: granit_parser::Span,
+        source: &str,
     ) -> Result<(), Problem> {
         let span = span_at(self.file, &place.start);
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let value = self.scalar(&value, style, tag.as_deref().map(tag_name), span)?;
+                // The parser spells a scalar that is not there as `~`.
+                let is_absent = matches!(style, ScalarStyle::Plain { .. })
+                    && value == "~"
+                    && place.slice(source) != Some("~");
+                let value = self.scalar(
+                    if is_absent { "" } else { &value },
+                    style,
+                    tag.as_deref().map(tag_name),
+                    span,
+                )?;
                 let size = 1 + value.as_str().map_or(0, |text| text.len() / 16);
                 self.add(Node { value, size, depth: 0 }, anchor_id);
             }

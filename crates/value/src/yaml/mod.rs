@@ -87,7 +87,7 @@ fn build(
     };
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, place) = event?;
-        if let Err(problem) = builder.take(event, place) {
+        if let Err(problem) = builder.take(event, place, text) {
             return Ok(Err(problem));
         }
     }
