@@ -94,14 +94,13 @@ impl Mount<'_> {
         let before = super::read(host, self.fstab)?.unwrap_or_default();
         let (mut lines, mut is_found, mut differs) = (Vec::new(), false, false);
         for line in before.lines() {
-            let mut fields: Vec<_> =
+            let fields: Vec<_> =
                 line.split('#').next().unwrap_or_default().split_whitespace().collect();
             // Swap has no mount point, so its device tells one line from another.
             let is_ours = (4..=6).contains(&fields.len())
                 && fields[1] == wanted[1]
                 && (fields[0] == wanted[0]
                     || !(args.has("src") && fields[1] == "none" && fields[2] == "swap"));
-            fields.resize(6, "0");
             is_found |= is_ours;
             if !is_ours || is_wanted && fields == wanted {
                 lines.push(line.to_owned());
