@@ -64,8 +64,8 @@ impl<'a> Wanted<'a> {
     /// From the parameters in [`ATTRIBUTES`].
     pub(crate) fn of(args: &'a Args) -> Self {
         Self {
-            owner: args.filled("owner"),
-            group: args.filled("group"),
+            owner: args.text("owner"),
+            group: args.text("group"),
             mode: args.get("mode").map(Mode::of),
             labels: Labels::of(args),
         }

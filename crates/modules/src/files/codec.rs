@@ -2,10 +2,6 @@
 
 use crate::framework::*;
 
-/// Bytes that are no UTF-8 pass through an edit as the last 128 private-use characters, much as
-/// Python's pass as lone surrogates.
-const ESCAPES: u32 = 0x10_FF00;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Utf8,
@@ -32,7 +28,8 @@ impl Encoding {
     pub(crate) fn decode(self, bytes: &[u8]) -> Outcome<String> {
         match self {
             Self::Latin1 => Ok(bytes.iter().copied().map(char::from).collect()),
-            Self::Utf8 | Self::Ascii => Ok(escaping_strays(bytes)),
+            Self::Utf8 | Self::Ascii => String::from_utf8(bytes.to_vec())
+                .map_err(|error| Failure::new(format!("the file is not in utf-8: {error}"))),
             Self::Utf16 { with_mark } => {
                 let bytes = bytes.strip_prefix(b"\xff\xfe").filter(|_| with_mark).unwrap_or(bytes);
                 let (pairs, odd) = bytes.as_chunks();
@@ -54,7 +51,7 @@ impl Encoding {
                     bytes
                         .extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|it| it.to_le_bytes()));
                 }
-                (_, code @ (..0x80 | 0x10_FF80..)) | (Self::Latin1, code @ ..0x100) => {
+                (_, code @ ..0x80) | (Self::Latin1, code @ ..0x100) => {
                     bytes.push(code as u8);
                 }
                 (Self::Utf8, _) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
@@ -63,19 +60,4 @@ impl Encoding {
         }
         Ok(bytes)
     }
-}
-
-fn escaping_strays(bytes: &[u8]) -> String {
-    let escape = |byte: &u8| char::from_u32(ESCAPES + u32::from(*byte));
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            match u32::from(c) {
-                ESCAPES.. => text.extend(c.to_string().as_bytes().iter().filter_map(escape)),
-                _ => text.push(c),
-            }
-        }
-        text.extend(chunk.invalid().iter().filter_map(escape));
-    }
-    text
 }

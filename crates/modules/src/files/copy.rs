@@ -62,7 +62,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
             return fail!("can not use content with a dir as dest");
         }
         let bytes = bytes_of(content);
-        return Installer::new(args, dest, 0o600).install(host, Source::Bytes(&bytes), dest);
+        return Installer::new(args, dest, None).install(host, Source::Bytes(&bytes), dest);
     }
     match host.request.attachments.first().map(|first| &first.content) {
         None => copy_on_host::run(args, host),
@@ -79,7 +79,7 @@ pub(super) fn install_attachment(args: &Args, host: &mut Host) -> Outcome {
         return fail!("src was not sent");
     };
     let mut dest = args.str("dest").to_owned();
-    let mut installer = Installer::new(args, args.str("src"), file.mode);
+    let mut installer = Installer::new(args, args.str("src"), Some(file.mode));
     installer.makes_folders = dest.ends_with('/');
     if installer.makes_folders || host.is_dir(&dest)? {
         dest = path::join(&dest, &file.name);

@@ -12,7 +12,7 @@ use crate::framework::*;
 pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
     let (src, mut dest) = (args.str("src"), args.str("dest").to_owned());
     let Some(source) = host.target(src)? else { return fail!("Source {src} not found") };
-    let installer = Installer::new(args, src, source.mode);
+    let installer = Installer::new(args, src, Some(source.mode));
     if source.kind == FileKind::Directory {
         return folder(args, host, &installer.writer.wanted);
     }
@@ -22,6 +22,10 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
             false => error.clone().into(),
         })?;
     installer.verify(&checksum)?;
+    if dest.ends_with('/') && host.is_check() && !host.exists(&dest)? {
+        let message = format!("dest directory {} would be created", path::dirname(&dest));
+        return Ok(map! { "changed" => true, "msg" => message, "src" => src });
+    }
     if dest.ends_with('/') || host.is_dir(&dest)? {
         make_dirs(host, &dest, &Installer::for_folders(args))?;
         dest = path::join(&dest, path::basename(src));
@@ -35,7 +39,7 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
         return Ok(result);
     }
     let parent = path::dirname(&dest);
-    if !(parent.is_empty() || host.changed || host.exists(parent)?) {
+    if !(parent.is_empty() || host.exists(parent)?) {
         return fail!("Destination directory {parent} does not exist");
     }
     result.extend(map! { "checksum" => &checksum, "md5sum" => md5sum(host, src) });
@@ -54,8 +58,7 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
 /// Ansible gives `mode` only to the path that it reports, and the owner to everything.
 fn folder(args: &Args, host: &mut Host, wanted: &Wanted) -> Outcome {
     let (src, dest) = (args.str("src"), args.str("dest"));
-    let top =
-        if src.ends_with('/') { dest.to_owned() } else { path::join(dest, path::basename(src)) };
+    let top = path::join(dest, path::basename(src));
     let reported = if host.is_dir(dest)? { top.clone() } else { dest.to_owned() };
     let mut result = map! { "dest" => &reported, "src" => src };
     if !args.is("force") && host.exists(&reported)? {

@@ -18,29 +18,33 @@ pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
     for file in attachments {
         let Some(source) = Source::of(&file.content) else { continue };
         let origin = path::join(path::dirname(src), &file.name);
-        let mut installer = Installer::new(args, &origin, file.mode);
+        let mut installer = Installer::new(args, &origin, Some(file.mode));
         installer.makes_folders = true;
         results.push(installer.install(host, source, &path::join(&dest, &file.name))?);
         implied.extend(file.name.match_indices('/').map(|(end, _)| &file.name[..end]));
     }
-    for Attachment { name, content, .. } in attachments {
+    // The top folder comes first, and is made only for the sake of what it holds.
+    let mut is_alone = true;
+    for Attachment { name, content, .. } in attachments.iter().skip(1) {
         let path = path::join(&dest, name);
         match content {
             // A folder that holds a file gets its attributes only when it is made.
-            Content::Directory if !name.is_empty() && !implied.contains(name.as_str()) => {
+            Content::Directory if !implied.contains(name.as_str()) => {
                 let wanted = Installer::for_folders(args);
                 make_dirs(host, &path, &wanted)?;
                 wanted.apply(host, &path)?;
             }
             Content::Link(target) => link(args, host, &path, target)?,
-            _ => {}
+            _ => continue,
         }
+        is_alone = false;
     }
     // Ansible keeps a file's result, and so its diff, only if there is just the one.
-    if let [only] = results.as_slice() {
+    if let ([only], true) = (results.as_slice(), is_alone) {
         return Ok(only.clone());
     }
     host.clear_diff();
+    host.describes_path = false;
     Ok(map! { "dest" => dest, "src" => src })
 }
 

@@ -151,6 +151,7 @@ impl Job<'_> {
         match found {
             "directory" => self.finish(host)?,
             "absent" if host.is_check() => host.changed = true,
+            "absent" if path.is_empty() => return fail!("the path is empty"),
             "absent" => {
                 let made = make_dirs(host, &path, &self.wanted);
                 self.change.add(made.map_err(|failure| failure.with("path", &path))?);
@@ -175,6 +176,9 @@ impl Job<'_> {
                     let failure = Failure::new("Error, could not touch target.");
                     failure.with("path", &path).with("details", error.to_string())
                 })?;
+        }
+        if found == "link" && self.follow && !host.is_check() && !host.exists(&path)? {
+            return Err(Failure::new("Error, could not touch target.").with("path", path));
         }
         if let Err(failure) = self.finish(host) {
             if found == "absent" {

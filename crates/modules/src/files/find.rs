@@ -215,8 +215,10 @@ impl<'a> Search<'a> {
         let Some(bytes) = host.system().read(path).map(Some).or_else(paths::hidden)? else {
             return Ok(false);
         };
-        let text =
-            with_plain_newlines(&Encoding::named(self.args.str("encoding"))?.decode(&bytes)?);
+        let text = match Encoding::named(self.args.str("encoding"))? {
+            Encoding::Utf8 => with_plain_newlines(&String::from_utf8_lossy(&bytes)),
+            other => with_plain_newlines(&other.decode(&bytes)?),
+        };
         if self.args.is("read_whole_file") {
             return Ok(pattern.is_found(&text)?);
         }

@@ -26,10 +26,10 @@ pub(super) struct Installer<'a> {
 
 impl<'a> Installer<'a> {
     /// `source_mode` is what `mode: preserve` stands for.
-    pub(super) fn new(args: &'a Args, origin: &'a str, source_mode: u32) -> Self {
+    pub(super) fn new(args: &'a Args, origin: &'a str, source_mode: Option<u32>) -> Self {
         let mut writer = Writer { rejection, ..Writer::of(args) };
         if args.text("mode") == Some("preserve") {
-            writer.wanted.mode = Some(Mode::Exact(source_mode));
+            writer.wanted.mode = source_mode.map(Mode::Exact);
         }
         Self { writer, makes_folders: false, args, origin }
     }
@@ -42,6 +42,7 @@ impl<'a> Installer<'a> {
         let dest = if self.args.is("follow") { through_link(host, dest)? } else { dest.to_owned() };
         let old = host.entry(&dest)?;
         if old.is_some() && !self.args.is("force") {
+            host.describes_path = false;
             return Ok(map! { "dest" => dest, "src" => self.origin });
         }
         let checksum = source.checksum(host)?;

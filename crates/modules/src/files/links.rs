@@ -9,19 +9,20 @@ use crate::framework::*;
 pub(super) fn symbolic(job: &mut Job, host: &mut Host, found: &str) -> Outcome {
     let path = job.path.clone();
     let current = host.entry(&path)?.and_then(|entry| entry.link_target);
-    let src = job.src.map(str::to_owned).or(current.clone().filter(|_| job.follow));
+    let is_followed = job.follow && host.exists(&path)?;
+    let src = job.src.map(str::to_owned).or(current.clone().filter(|_| is_followed));
     let refuse = |message: String| Err(Failure::new(message).with("path", &path));
     let Some(src) = src else {
         if found != "link" {
             return fail!("src is required for creating new symlinks");
         }
-        job.finish(host)?;
+        finish(job, host)?;
         return Ok(map! { "dest" => path, "src" => Value::null() });
     };
     let target = path::join(if found == "directory" { &path } else { path::dirname(&path) }, &src);
     if !job.force && !host.exists(&target)? {
         let message = format!(
-            "src file does not exist, use \"force=yes\" if you really want to create the link: {target}"
+            "src file does not exist, use 'force=yes' if you really want to create the link: {target}"
         );
         return Err(Failure::new(message).with("path", &path).with("src", src));
     }
@@ -37,7 +38,12 @@ pub(super) fn symbolic(job: &mut Job, host: &mut Host, found: &str) -> Outcome {
         }
         put(host, &path, found, |system, at| system.symlink(&src, at))?;
     }
-    match host.target(&path)? {
+    finish(job, host)?;
+    Ok(map! { "dest" => path, "src" => src })
+}
+
+fn finish(job: &mut Job, host: &mut Host) -> Outcome<()> {
+    match host.target(&job.path)? {
         None if host.is_check() => {}
         None if job.follow => host.warn(
             "Cannot set fs attributes on a non-existent symlink target. \
@@ -45,7 +51,7 @@ pub(super) fn symbolic(job: &mut Job, host: &mut Host, found: &str) -> Outcome {
         ),
         _ => job.finish(host)?,
     }
-    Ok(map! { "dest" => path, "src" => src })
+    Ok(())
 }
 
 pub(super) fn hard(job: &mut Job, host: &mut Host, found: &str) -> Outcome {
@@ -77,7 +83,7 @@ pub(super) fn hard(job: &mut Job, host: &mut Host, found: &str) -> Outcome {
             return refuse("Cannot link, different hard link exists at destination");
         }
         "file" | "directory" if !job.force => {
-            return refuse(&format!("Cannot hard link, {found} exists at destination"));
+            return refuse(&format!("Cannot link, {found} exists at destination"));
         }
         "directory" => return refuse("Error while replacing: the destination is a directory"),
         _ => put(host, &path, found, |system, at| system.hard_link(src, at))?,

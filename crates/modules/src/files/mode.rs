@@ -1,5 +1,7 @@
 //! Permissions, in digits or as `chmod`'s symbols.
 
+use itertools::Itertools;
+
 use crate::framework::*;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +17,7 @@ impl Mode {
     pub(crate) fn of(value: &Value) -> Self {
         let text = value.to_string();
         let octal = || i64::from_str_radix(text.trim().trim_start_matches("0o"), 8).ok();
-        match value.as_int().or_else(octal) {
+        match value.as_int().or(value.as_bool().map(i64::from)).or_else(octal) {
             Some(bits) => Self::Exact((bits & 0o7777) as u32),
             None => Self::Symbolic(text),
         }
@@ -40,8 +42,12 @@ fn apply_clause(clause: &str, mut bits: u32, is_dir: bool, umask: u32) -> Option
     let mut parts = clause.split(OPERATORS);
     let users = parts.next()?;
     let (users, allowed) = if users.is_empty() { ("a", !umask) } else { (users, !0) };
-    let reach = users.chars().try_fold(0, |reach, user| Some(reach | reach_of(user)?))?;
-    for (operator, letters) in clause.matches(OPERATORS).zip(parts) {
+    let users = if users == "a" { "ugo" } else { users };
+    let reaches = users.chars().map(reach_of).collect::<Option<Vec<_>>>()?;
+    // Each class of user sees what the one before it has left.
+    for ((operator, letters), reach) in
+        clause.matches(OPERATORS).zip(parts).cartesian_product(reaches)
+    {
         let meaning = |letter| match letter {
             'r' => Some(0o444 & allowed),
             'w' => Some(0o222 & allowed),
@@ -71,7 +77,6 @@ fn reach_of(user: char) -> Option<u32> {
         'u' => Some(0o4700),
         'g' => Some(0o2070),
         'o' => Some(0o1007),
-        'a' => Some(0o7777),
         _ => None,
     }
 }

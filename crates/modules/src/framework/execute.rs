@@ -32,7 +32,7 @@ fn reply(module: &Module, host: &mut Host) -> Reply {
     if !host.warnings.is_empty() {
         result.set("warnings", std::mem::take(&mut host.warnings));
     }
-    if reply.verdict != Verdict::Unreachable {
+    if host.describes_path && reply.verdict != Verdict::Unreachable {
         files::describe_path(host, result);
     }
     add_lines(result);

@@ -18,6 +18,8 @@ pub(crate) struct Host<'a> {
     pub(crate) changed: bool,
     /// The record of the `async` job that this call is.
     pub(crate) job: Option<String>,
+    /// Whether a `path` or `dest` in the result gets its attributes beside it.
+    pub(crate) describes_path: bool,
     pub(super) diff: Option<Value>,
     pub(super) warnings: Vec<String>,
     system: &'a mut dyn System,
@@ -39,6 +41,7 @@ impl<'a> Host<'a> {
             verdict: Verdict::Measured,
             changed: false,
             job: None,
+            describes_path: true,
             diff: None,
             warnings: Vec::new(),
             system,

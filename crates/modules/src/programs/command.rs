@@ -56,11 +56,15 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         None => args.texts("argv").into_iter().map(str::to_owned).collect(),
     };
     if words.is_empty() {
-        return Err(Failure::new("no command given").with("rc", 257).with("cmd", Value::null()));
+        return Err(no_command());
     }
     let expand = args.is("expand_argument_vars");
     let argv = words.iter().map(|word| if expand { host.expand(word) } else { word.clone() });
     run_guarded(args, host, argv.collect(), words.into())
+}
+
+pub(super) fn no_command() -> Failure {
+    Failure::new("no command given").with("rc", 257).with("cmd", Value::null())
 }
 
 pub(super) fn line(args: &Args) -> Option<&str> {

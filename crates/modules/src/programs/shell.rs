@@ -21,6 +21,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         Some(line) => (line.into(), line.to_owned()),
         None => (args.texts("argv").into(), shell::join(args.texts("argv"))),
     };
+    if line.trim().is_empty() {
+        return Err(command::no_command());
+    }
     let shell = args.filled("executable").unwrap_or("/bin/sh");
     command::run_guarded(args, host, vec![shell.to_owned(), "-c".to_owned(), line], shown)
 }
