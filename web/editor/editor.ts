@@ -6,13 +6,7 @@ import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
-import {
-  drawSelection,
-  EditorView,
-  keymap,
-  lineNumbers,
-  type ViewUpdate,
-} from "@codemirror/view";
+import { drawSelection, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { assistance } from "./assistance";
 import { outcomeGutter, setOutcomes } from "./gutter";
 import { languageOf } from "./language";
@@ -80,7 +74,9 @@ export class Editor {
   }
 
   #scrollTo(offset: number): void {
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(offset, { yMargin: 96, xMargin: 999 }) });
+    this.#view.dispatch({
+      effects: EditorView.scrollIntoView(offset, { yMargin: 96, xMargin: 999 }),
+    });
   }
 
   #extensions(path: string): Extension {

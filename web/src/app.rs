@@ -21,7 +21,7 @@ pub(crate) fn App() -> Html {
             dispatcher.dispatch(Change::new(|state| state.receive(update)));
         }))
     });
-    let workspace = Workspace::new(state, (*engine).clone());
+    let workspace = Workspace::new(&state, (*engine).clone());
     use_address(&workspace);
     use_live_run(&workspace);
     use_saved_draft(&workspace);

@@ -12,17 +12,18 @@ use crate::state::{Change, State};
 /// The state in it is that of the render which made it.
 #[derive(Clone)]
 pub(crate) struct Workspace {
-    state: UseReducerHandle<State>,
+    state: Rc<State>,
+    dispatcher: UseReducerDispatcher<State>,
     pub engine: Engine,
 }
 
 impl Workspace {
-    pub(crate) fn new(state: UseReducerHandle<State>, engine: Engine) -> Self {
-        Self { state, engine }
+    pub(crate) fn new(state: &UseReducerHandle<State>, engine: Engine) -> Self {
+        Self { state: Rc::new(State::clone(state)), dispatcher: state.dispatcher(), engine }
     }
 
     pub(crate) fn update(&self, change: impl FnOnce(&mut State) + 'static) {
-        self.state.dispatch(Change::new(change));
+        self.dispatcher.dispatch(Change::new(change));
     }
 
     /// An event handler that changes the state.
@@ -30,7 +31,7 @@ impl Workspace {
         &self,
         change: impl FnOnce(&mut State, E) + Clone + 'static,
     ) -> Callback<E> {
-        let dispatcher = self.state.dispatcher();
+        let dispatcher = self.dispatcher.clone();
         Callback::from(move |event| {
             let change = change.clone();
             dispatcher.dispatch(Change::new(|state| change(state, event)));
@@ -43,7 +44,7 @@ impl Workspace {
         question: Q,
         then: impl FnOnce(&mut State, Q::Answer) + 'static,
     ) {
-        let dispatcher = self.state.dispatcher();
+        let dispatcher = self.dispatcher.clone();
         self.engine.ask(question, move |answer| {
             dispatcher.dispatch(Change::new(|state| then(state, answer)));
         });
@@ -66,7 +67,7 @@ impl Deref for Workspace {
 
 impl PartialEq for Workspace {
     fn eq(&self, other: &Self) -> bool {
-        self.state.changes == other.state.changes
+        self.changes == other.changes
     }
 }
 

@@ -35,6 +35,18 @@ pub enum Section {
 }
 
 impl Section {
+    /// Its key in a host's entry in `simulation.yml`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Facts => "facts",
+            Self::Packages => "packages",
+            Self::Services => "services",
+            Self::Users => "users",
+            Self::Files => "files",
+            Self::Commands => "commands",
+        }
+    }
+
     /// What a record's name is, and then its fields, as `simulation.yml` spells them.
     pub fn headings(self) -> (&'static str, &'static [&'static str]) {
         match self {
@@ -42,7 +54,7 @@ impl Section {
             Self::Packages => ("package", &["version"]),
             Self::Services => ("service", &["state", "enabled"]),
             Self::Users => ("user", &["groups", "shell"]),
-            Self::Files => ("path", &["content", "mode"]),
+            Self::Files => ("path", &["content", "mode", "owner"]),
             Self::Commands => ("match", &["stdout", "rc"]),
         }
     }
@@ -92,7 +104,7 @@ pub struct Apply {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Edit {
-    /// Adds a host in the groups of, and set up as, the one that it is `like`.
+    /// With `like`, it is a clone.
     AddHost {
         like: Option<String>,
     },

@@ -26,7 +26,7 @@ pub use inspect::{
 };
 pub use project::{Content, File, Mode, Project, path_of};
 pub use run::{Coverage, Finding, Output, Piece, Print, Progress, Run, Summary, Tone};
-pub use share::{Export, Import, OpenLink, Opened, Share, Shared, Zip};
+pub use share::{Export, Import, OpenLink, Opened, Report, Share, Zip};
 pub use views::{
     Argument, Clause, Condition, Definition, Node, Shown, Variable, Write, convert, span_of,
 };
@@ -69,7 +69,8 @@ questions! {
     Describe => Option<Description>,
     // These carry all that they need.
     Apply => Result<Project, String>,
-    Share => Result<Shared, String>,
+    Share => Result<String, String>,
+    Report => Result<String, String>,
     OpenLink => Result<Opened, String>,
     Export => Result<Zip, String>,
     Import => Result<Project, String>,

@@ -38,7 +38,7 @@ pub enum Mode {
 
 impl Project {
     /// Where the simulated controller keeps the project.
-    pub const ROOT: &str = "/project";
+    pub const ROOT: &str = "/home/ansible/project";
 
     pub fn text(&self, path: &str) -> Option<&Rc<str>> {
         match &self.files.get(path)?.content {

@@ -7,20 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CellRef, File, Mode, Project};
 
+/// Asks for what follows the `#` of a link.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Share {
     pub project: Rc<Project>,
     pub mode: Mode,
     pub cell: Option<CellRef>,
-    /// The page's address, without a query or a fragment.
-    pub site: String,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Shared {
-    /// What follows the `#` of a link.
-    pub fragment: String,
-    pub report: String,
+/// Asks for a Markdown report, with a link.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub share: Share,
+    /// The page's address, without a query or a fragment.
+    pub site: String,
 }
 
 #[derive(Serialize, Deserialize)]

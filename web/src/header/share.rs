@@ -1,6 +1,6 @@
 //! A link, a report, an embed or a zip of what is in the workspace.
 
-use understudy_protocol::{Export, Share, Shared, Tone};
+use understudy_protocol::{Export, Report, Share, Tone};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -24,8 +24,12 @@ pub(super) fn ShareMenu() -> Html {
 #[component]
 fn Ways() -> Html {
     let workspace = use_workspace();
-    let ways = match use_answer(Some(question(&workspace))).as_deref() {
-        Some(Ok(shared)) => ways(&workspace, shared),
+    let fragment = use_answer(Some(question(&workspace)));
+    let report = use_answer(Some(Report { share: question(&workspace), site: browser::site() }));
+    let ways = match fragment.as_deref() {
+        Some(Ok(fragment)) => {
+            ways(&workspace, fragment, report.as_deref().and_then(|it| it.as_ref().ok()))
+        }
         Some(Err(cause)) => callout(Tone::Bad, "error", html! { <p>{cause}</p> }),
         None => return html! { <p class="menu-note">{"Making the link…"}</p> },
     };
@@ -39,12 +43,11 @@ fn Ways() -> Html {
     }
 }
 
-fn ways(workspace: &Workspace, shared: &Shared) -> Html {
-    let link = format!("{}#{}", browser::site(), shared.fragment);
+fn ways(workspace: &Workspace, fragment: &str, report: Option<&String>) -> Html {
+    let link = format!("{}#{fragment}", browser::site());
     let embed = format!(
-        r#"<iframe src="{}?embed#{}" title="Ansible playground" width="100%" height="560"></iframe>"#,
-        browser::site(),
-        shared.fragment
+        r#"<iframe src="{}?embed#{fragment}" title="Ansible playground" width="100%" height="560"></iframe>"#,
+        browser::site()
     );
     let warning = "A link holds everything that you typed, secrets included. No server stores it.";
     html! {
@@ -53,9 +56,11 @@ fn ways(workspace: &Workspace, shared: &Shared) -> Html {
             <input class="field code menu-field" readonly=true aria-label="Link" value={link.clone()} />
             <MenuItem menu={MENU} icon="link" title="Copy the link" detail="Opens on the selected cell"
                 onclick={copy(workspace, "Link", link)} />
-            <MenuItem menu={MENU} icon="report" title="Copy a Markdown report"
-                detail="The files, the command and its output, for an issue"
-                onclick={copy(workspace, "Report", shared.report.clone())} />
+            if let Some(report) = report {
+                <MenuItem menu={MENU} icon="report" title="Copy a Markdown report"
+                    detail="The files, the command and its output, for an issue"
+                    onclick={copy(workspace, "Report", report.clone())} />
+            }
             <MenuItem menu={MENU} icon="code" title="Copy an embed" detail="A compact view for slides and posts"
                 onclick={copy(workspace, "Embed", embed)} />
         </>
@@ -77,8 +82,7 @@ pub(super) fn ExportButton() -> Html {
 pub(super) fn OpenInPlayground() -> Html {
     let workspace = use_workspace();
     let shared = use_answer((workspace.opened > 0).then(|| question(&workspace)));
-    let fragment =
-        shared.as_deref().and_then(|shared| Some(shared.as_ref().ok()?.fragment.as_str()));
+    let fragment = shared.as_deref().and_then(|shared| shared.as_deref().ok());
     let href = format!("{}#{}", browser::site(), fragment.unwrap_or_default());
     html! { <a class="button push" {href} target="_blank">{icon("external")}{"Open"}</a> }
 }
@@ -88,7 +92,6 @@ fn question(workspace: &Workspace) -> Share {
         project: workspace.project.clone(),
         mode: workspace.mode,
         cell: workspace.selection.clone(),
-        site: browser::site(),
     }
 }
 

@@ -15,10 +15,13 @@ impl State {
         Rc::make_mut(&mut self.project)
     }
 
-    /// Takes what the worker made of a form's edit.
+    /// Takes what the worker made of a form's edit. Forms say how hosts start, so they start anew.
     pub(crate) fn take_edit(&mut self, edited: Result<Project, String>) {
         match edited {
-            Ok(project) => *self.project_mut() = project,
+            Ok(project) => {
+                self.earlier.clear();
+                *self.project_mut() = project;
+            }
             Err(cause) => self.complain(cause),
         }
     }

@@ -44,7 +44,10 @@ impl Simulation {
     pub fn view(&self, name: &str) -> HostView {
         let (host, (os, preset)) = (self.host(name), self.preset_of(name));
         let file = |(path, inode): (String, Inode)| {
-            let is_preset = preset.files.get_unfollowed(&path).is_some_and(|it| it.is_like(host.files.node(inode)));
+            let is_preset = preset
+                .files
+                .get_unfollowed(&path)
+                .is_some_and(|it| it.is_like(host.files.node(inode)));
             file_view(&host, path, inode, is_preset)
         };
         HostView {
@@ -56,6 +59,11 @@ impl Simulation {
             modules: host.scripts.modules.iter().map(|script| script.keys.clone()).collect(),
             files: host.files.walk().into_iter().map(file).collect(),
         }
+    }
+
+    /// The name of the host's preset.
+    pub fn os_of(&self, name: &str) -> String {
+        self.description.lock().os_of(name)
     }
 
     pub(super) fn preset_of(&self, name: &str) -> (String, Host) {
@@ -71,7 +79,8 @@ fn file_view(host: &Host, path: String, inode: Inode, is_preset: bool) -> FileVi
     let node = host.files.node(inode);
     let metadata = node.metadata(inode);
     let shown = node.bytes().filter(|bytes| bytes.len() <= MAX_SHOWN_BYTES);
-    let has_size = !matches!(node.content, Content::Directory(_) | Content::Unknown { size: None, .. });
+    let has_size =
+        !matches!(node.content, Content::Directory(_) | Content::Unknown { size: None, .. });
     FileView {
         path,
         kind: metadata.kind,

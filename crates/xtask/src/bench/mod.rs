@@ -6,6 +6,8 @@ mod runners;
 use anyhow::Result;
 use clap::Subcommand;
 
+use crate::shell::{Run, command};
+
 #[derive(Subcommand)]
 pub(crate) enum Bench {
     /// Understudy and its peers on disposable SSH hosts, which need root
@@ -14,10 +16,16 @@ pub(crate) enum Bench {
         #[arg(long)]
         quick: bool,
     },
+    /// The playground in Chromium: how soon its grid shows, and how much there is to download
+    Page,
 }
 
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     match bench {
         Bench::Hosts { quick } => hosts::run(*quick),
+        Bench::Page => {
+            crate::build::trunk("build --release")?.run()?;
+            command("node tests/browser/bench.js").run()
+        }
     }
 }

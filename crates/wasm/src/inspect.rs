@@ -1,0 +1,166 @@
+//! Answers about one cell of the last run.
+
+use understudy_insight::{Explanation, Mark, Note, Outcome};
+use understudy_protocol::{
+    Comparison, Inspect, Inspection, Script, TraceVariable, Variable, VariableName, convert,
+};
+use understudy_scenario::Recording;
+use understudy_trace::{Attempt, Basis, Level, StepId};
+
+use crate::output;
+use crate::session::Last;
+
+const DIFF_CONTEXT: usize = 3;
+
+/// A cell, as one of the runs has it.
+struct Subject<'a> {
+    side: &'a Recording,
+    step: StepId,
+    item: Option<usize>,
+    host: &'a str,
+}
+
+pub(crate) fn cell(last: &Last, at: &Inspect) -> Option<Inspection> {
+    let subject = Subject::new(last, at);
+    let explained =
+        subject.as_ref().and_then(|it| Some((it, it.side.run.explain(it.step, it.host)?)));
+    let mut inspection = match explained {
+        Some((subject, explanation)) => subject.inspect(explanation),
+        None => None,
+    }
+    .unwrap_or_else(|| absent(last, at));
+    inspection.comparison = comparison(last, at);
+    Some(inspection)
+}
+
+pub(crate) fn names(last: &Last, at: &Inspect) -> Option<Vec<VariableName>> {
+    let Subject { side, step, host, .. } = Subject::new(last, at)?;
+    let reads = side.run.explain(step, host)?.reads;
+    let all = side.finished.names(step, host);
+    let all = all.iter().map(|name| VariableName {
+        name: name.to_string(),
+        read: reads.iter().any(|read| **read == **name),
+    });
+    let mut names: Vec<_> = all.collect();
+    // A learner's own variables matter more than the hundred that Ansible sets.
+    names.sort_by_key(|it| (!it.read, it.name.starts_with("ansible_")));
+    Some(names)
+}
+
+pub(crate) fn variable(last: &Last, question: &TraceVariable) -> Option<Variable> {
+    let Subject { side, step, host, .. } = Subject::new(last, &question.at)?;
+    Some(side.run.variable(&side.finished.provenance(step, host, &question.name)?).into())
+}
+
+fn absent(last: &Last, at: &Inspect) -> Inspection {
+    let host = &at.cell.host;
+    let is_item = last.sheet.source(at.cell.row).is_some_and(|source| source.item.is_some());
+    let reason = match (is_item, &last.comparison) {
+        (true, _) => format!("The loop has no such item on {host}."),
+        (false, Some(_)) => format!("This run never came to the task on {host}."),
+        (false, None) => format!("{host} is not among the hosts of this play."),
+    };
+    Inspection::bare(reason.into())
+}
+
+fn comparison(last: &Last, at: &Inspect) -> Option<Comparison> {
+    let source = last.sheet.source(at.cell.row)?;
+    let mut tasks = last.comparison.as_ref()?.coverage.tasks.iter();
+    let task = tasks.find(|it| {
+        (it.real_step, it.check_step) == (source.real, source.check) && it.host == at.cell.host
+    })?;
+    if let Some(index) = source.item {
+        return Some(Comparison {
+            verdict: task.items.get(index)?.verdict,
+            difference: None,
+            cause: None,
+        });
+    }
+    let upstream = task.cause.clone().filter(|cause| cause.place != task.place);
+    Some(Comparison {
+        verdict: task.verdict,
+        difference: task.difference.clone(),
+        cause: upstream.map(|cause| Note { text: cause.message, place: Some(cause.place) }),
+    })
+}
+
+impl<'a> Subject<'a> {
+    fn new(last: &'a Last, at: &'a Inspect) -> Option<Self> {
+        let source = last.sheet.source(at.cell.row)?;
+        let (side, step) = match last.comparison.as_ref().filter(|_| at.check_side) {
+            Some(comparison) => (&comparison.check, source.check?),
+            None => (&last.shown, source.real?),
+        };
+        Some(Self { side, step, item: source.item, host: &at.cell.host })
+    }
+
+    fn inspect(&self, explanation: Explanation) -> Option<Inspection> {
+        let Explanation { outcome, items, tags, registered, reads, action, .. } = explanation;
+        let outcome = match self.item {
+            Some(index) => items.into_iter().nth(index)?,
+            None => outcome,
+        };
+        let Outcome {
+            mark, reason, mut notes, stages, conditions, arguments, result, diff, ..
+        } = outcome;
+        let script = self.script().filter(|_| mark == Mark::NotSimulated);
+        // The page offers the lines with a button, so they need not be said twice.
+        notes.retain(|note| !script.as_ref().is_some_and(|it| note.text.contains(it.lines.trim())));
+        let Recording { run, finished, .. } = self.side;
+        let history =
+            registered.iter().flat_map(|name| run.history(&finished.history(self.host, name)));
+        let diff = diff.map(|diff| output::pieces(understudy_report::diff(&diff.0, DIFF_CONTEXT)));
+        let in_diff_mode = self.attempts().all(|attempt| attempt.diff);
+        Some(Inspection {
+            notes,
+            stages,
+            tags,
+            script,
+            conditions: convert(conditions),
+            facts: reads.into_iter().filter(|name| self.is_fact(name)).collect(),
+            result: result.map(|result| result.0),
+            history: history.map(Into::into).collect(),
+            registered,
+            action,
+            arguments: convert(arguments),
+            diff: diff.or(in_diff_mode.then(Vec::new)),
+            ..Inspection::bare(reason)
+        })
+    }
+
+    /// The task's items, if it has any, and otherwise the task itself.
+    fn attempts(&self) -> impl Iterator<Item = &'a Attempt> {
+        let cell = self.side.run.row(self.step).and_then(|row| row.entries.get(self.host)?.cell());
+        cell.into_iter().flat_map(|cell| {
+            cell.items
+                .iter()
+                .map(|item| &**item)
+                .chain(cell.items.is_empty().then_some(&cell.outcome))
+        })
+    }
+
+    fn script(&self) -> Option<Script> {
+        self.attempts().skip(self.item.unwrap_or_default()).find_map(|attempt| {
+            match &attempt.basis {
+                Basis::Unsupported { remedy } if !attempt.no_log => {
+                    Some(Script { lines: remedy.clone()? })
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn is_fact(&self, name: &str) -> bool {
+        let winner = || {
+            Some(
+                self.side
+                    .finished
+                    .provenance(self.step, self.host, name)?
+                    .definitions
+                    .first()?
+                    .level,
+            )
+        };
+        name == "ansible_facts" || winner() == Some(Level::Facts)
+    }
+}
