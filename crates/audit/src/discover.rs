@@ -4,13 +4,14 @@ use understudy_controller::Controller;
 use understudy_text::path;
 use understudy_value::{Problem, Span};
 
-/// Folders that hold no tasks.
-const DATA_FOLDERS: [&str; 9] = [
+/// Folders that hold no tasks, or only tests that need a set-up of their own.
+const DATA_FOLDERS: [&str; 10] = [
     "defaults",
     "files",
     "group_vars",
     "host_vars",
     "meta",
+    "molecule",
     "node_modules",
     "target",
     "templates",

@@ -25,6 +25,8 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Why something could not be looked at.
     pub problems: Vec<Problem>,
+    /// Roles that are named and not installed, which is no fault of what was looked at.
+    pub missing_roles: Vec<String>,
     /// How many different tasks were looked at.
     pub tasks: usize,
 }
@@ -46,9 +48,12 @@ pub fn audit(controller: Arc<dyn Controller>, paths: &[String]) -> Result<Audit,
     // A vault holds only variables that are not ours to read.
     let problems =
         project.take_warnings().into_iter().filter(|it| !it.message.contains("vault secrets"));
+    let (missing, problems): (Vec<_>, _) =
+        problems.unique().partition(|it| missing_role(it).is_some());
     Ok(Audit {
         findings: findings.sorted_by(|one, other| one.at.cmp(&other.at)).collect(),
-        problems: problems.unique().collect(),
+        problems,
+        missing_roles: missing.iter().filter_map(missing_role).unique().collect(),
         tasks,
     })
 }
@@ -65,4 +70,9 @@ fn open(controller: Arc<dyn Controller>, found: &Found) -> Result<Project, Probl
     // What is wrong with the settings is a run's concern.
     project.take_warnings();
     Ok(project)
+}
+
+fn missing_role(problem: &Problem) -> Option<String> {
+    let (name, _) = problem.message.strip_prefix("The role '")?.split_once("' was not found")?;
+    Some(name.to_owned())
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Serialize;
 use understudy_report::{Printed, Text};
+use understudy_scenario::Launch;
 
 const LONGEST_DELAY: Duration = Duration::from_millis(25);
 const BUFFER_SIZE: usize = 64 << 10;
@@ -45,8 +46,12 @@ impl Console {
         Self(streams)
     }
 
-    pub(crate) fn set_colour(&self, colour: bool) {
-        self.0.lock().colour = Some(colour);
+    /// Follows Ansible's settings for colour.
+    pub(crate) fn configure(&self, launch: &Launch) {
+        let settings = launch.project.settings();
+        if settings.force_color || settings.nocolor {
+            self.0.lock().colour = Some(settings.force_color);
+        }
     }
 
     /// The terminal's width, or 80.

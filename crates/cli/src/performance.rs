@@ -52,10 +52,7 @@ pub(crate) fn perform(
     reporting: &Reporting,
     console: &Console,
 ) -> Exit {
-    let settings = launch.project.settings();
-    if settings.force_color || settings.nocolor {
-        console.set_colour(settings.force_color);
-    }
+    console.configure(launch);
     let mut printer = launch.printer(console.columns());
     let listed = launch.flags.only_lists().then(|| listing(job, &launch.flags));
     for warning in launch.project.take_warnings() {

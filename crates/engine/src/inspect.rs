@@ -59,11 +59,14 @@ fn trace_back(
 ) -> Provenance {
     let services = Services::new(variables.stage);
     let templar = services.templar(variables).noting_variables(true);
-    let value = match templar.variable(name) {
+    let value = templar.variable(name);
+    let notes = templar.take_notes();
+    let value = match value {
         Ok(value) => Operand::Value(value),
         Err(error) if error.is_undefined() && variables.variable(name).is_none() => {
             Operand::Undefined
         }
+        Err(_) if notes.read_secret => Operand::Failed("an error that may quote a secret".into()),
         Err(error) => Operand::Failed(error.message().to_owned()),
     };
     let definitions = variables.definitions(name);
@@ -73,13 +76,13 @@ fn trace_back(
     if depth >= MAX_CHAIN || shown.iter().any(|(earlier, _)| earlier == name) {
         return provenance;
     }
-    let evaluated = templar.take_notes().variables;
+
     let written = provenance
         .definitions
         .first()
         .map(|winner| crate::templating::names_in(&winner.written))
         .unwrap_or_default();
-    for read in evaluated.iter().filter(|read| written.contains(*read)) {
+    for read in notes.variables.iter().filter(|read| written.contains(*read)) {
         shown.push((name.to_owned(), depth + 1));
         provenance.reads.push(trace_back(variables, read, shown));
     }

@@ -26,5 +26,5 @@ pub use mark::Mark;
 pub use outline::{Outline, Reading, Sketch, Test};
 pub use place::{Note, Place};
 pub use run::{Entry, Row, Run};
-pub use shown::{Kind, Shown};
+pub use shown::{Kind, Shown, shorten};
 pub use words::count;

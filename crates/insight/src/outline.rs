@@ -103,3 +103,19 @@ impl Sketch {
         self.inputs().any(|reading| &*reading.variable == "ansible_check_mode")
     }
 }
+
+impl Reading {
+    pub(crate) fn asks_if_skipped(&self) -> bool {
+        self.field.as_deref() == Some("skipped") || self.operator.contains(" skip")
+    }
+
+    pub(crate) fn asks_if_defined(&self) -> bool {
+        self.operator.ends_with("defined")
+    }
+
+    /// Whether a condition asks only for its truth.
+    pub(crate) fn is_tested(&self) -> bool {
+        matches!(self.phase, Phase::When | Phase::Judgement)
+            && matches!(&*self.operator, "" | "not" | "and" | "or")
+    }
+}

@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 use understudy_value::json::{self, Plain};
 use understudy_value::{Data, Marks, Operand, Value};
 
+use crate::count;
+
 pub(crate) const HIDDEN: &str = "(hidden)";
 const LONGEST: usize = 100;
+const LONGEST_COLLECTION: usize = 48;
 
-/// `Display` gives it on one short line.
+/// `Display` gives it on one short line. It sums up a long list or mapping, unless as `{:#}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shown {
     /// For an error, its message.
@@ -63,16 +66,37 @@ impl Shown {
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = &self.value.0;
         let text = match self.kind {
             Kind::Omit | Kind::Undefined | Kind::NotEvaluated => self.kind.word().to_owned(),
-            Kind::Error | Kind::Secret => return write!(f, "{}", self.value.0),
-            _ => json::dump(&self.value.0, json::Style::default()),
+            Kind::Error | Kind::Secret => return write!(f, "{value}"),
+            _ => json::dump(value, json::Style::default()),
         };
-        match text.char_indices().nth(LONGEST) {
-            Some((end, _)) => write!(f, "{}…", &text[..end]),
-            None => f.write_str(&text),
+        match summary(value).filter(|_| !f.alternate() && text.len() > LONGEST_COLLECTION) {
+            Some(summary) => f.write_str(&summary),
+            None => f.write_str(&shorten(&text)),
         }
     }
+}
+
+/// Cuts a long text, and shows that it did.
+pub fn shorten(text: &str) -> String {
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn summary(value: &Value) -> Option<String> {
+    Some(match &value.data {
+        Data::List(items) => format!("[{}]", count(items.len(), "item")),
+        Data::Map(map) if map.contains_key("changed") && map.contains_key("failed") => {
+            let status = ["failed", "skipped", "changed"].into_iter().find(|key| map.is(key));
+            format!("{{result: {}}}", status.unwrap_or("ok"))
+        }
+        Data::Map(map) => format!("{{{}}}", count(map.len(), "key")),
+        _ => return None,
+    })
 }
 
 impl Kind {

@@ -41,7 +41,9 @@ pub(crate) fn enclosure(enclosure: &Enclosure) -> String {
         EnclosureKind::Role => format!("the role {name}"),
         EnclosureKind::Import | EnclosureKind::ImportedPlaybook => format!("the import of {file}"),
         EnclosureKind::Include => format!("the include of {file}"),
-        EnclosureKind::Block | EnclosureKind::Rescue | EnclosureKind::Always => match name {
+        EnclosureKind::Rescue => "its `rescue`".to_owned(),
+        EnclosureKind::Always => "its `always`".to_owned(),
+        EnclosureKind::Block => match name {
             "" => "the block".to_owned(),
             _ => format!("the block \"{name}\""),
         },

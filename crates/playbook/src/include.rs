@@ -175,7 +175,8 @@ impl Loader<'_> {
         let is_file_entry = |enclosure: &&Enclosure| {
             matches!(enclosure.kind, EnclosureKind::Import | EnclosureKind::Include)
         };
-        let callers = outer.path.iter().rev().filter(is_file_entry).map(|enclosure| enclosure.span);
+        let in_same_role = outer.path.iter().rev().take_while(|it| it.kind != EnclosureKind::Role);
+        let callers = in_same_role.filter(is_file_entry).map(|enclosure| enclosure.span);
         let mut folders: Vec<String> = [named_at]
             .into_iter()
             .chain(callers)
@@ -185,7 +186,6 @@ impl Loader<'_> {
         if let Some(used) = &outer.role {
             let role = &used.role.path;
             let own = if outer.is_handler { "handlers" } else { "tasks" };
-            folders.retain(|folder| folder.starts_with(role));
             folders.extend([path::join(role, own), path::join(role, "tasks"), role.clone()]);
         }
         if outer.role.is_some() || folders.len() > 1 {

@@ -84,7 +84,7 @@ impl Printer {
 
     fn play(&mut self, play: &Play) {
         if !std::mem::replace(&mut self.has_started, true) {
-            self.dry_run_banner();
+            self.opening();
         }
         (self.is_free, self.is_check, self.last_banner) = (play.free, play.check, None);
         self.steps.clear();
@@ -94,6 +94,15 @@ impl Printer {
             "" => self.banner(&format!("PLAY{marker}")),
             name => self.banner(&format!("PLAY [{name}]{marker}")),
         }
+    }
+
+    fn opening(&mut self) {
+        match (self.settings.verbosity, &self.settings.file) {
+            (0, _) => {}
+            (_, Some(file)) => self.say(Style::Plain, format!("Using {file} as config file")),
+            (_, None) => self.say(Style::Plain, "No config file found; using defaults"),
+        }
+        self.dry_run_banner();
     }
 
     fn step(&mut self, step: &Arc<Step>) {

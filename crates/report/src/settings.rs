@@ -5,6 +5,8 @@
 pub struct Settings {
     pub verbosity: u8,
     pub check: bool,
+    /// The `ansible.cfg` in use, which `-v` names.
+    pub file: Option<String>,
     /// The terminal's width. Banners are never narrower than 80.
     pub columns: usize,
     pub result_format: ResultFormat,
@@ -33,6 +35,7 @@ impl Default for Settings {
         Self {
             verbosity: 0,
             check: false,
+            file: None,
             columns: 80,
             result_format: ResultFormat::Json,
             result_indentation: 4,

@@ -65,6 +65,7 @@ impl Launch {
         let settings = report::Settings {
             verbosity: self.verbosity(),
             check: self.flags.check,
+            file: given.file.clone(),
             columns,
             result_format: match given.result_format {
                 ResultFormat::Json => report::ResultFormat::Json,

@@ -35,20 +35,27 @@ struct Data<'a> {
     tasks: usize,
     findings: &'a [Finding],
     problems: Vec<Note>,
+    missing_roles: &'a [String],
 }
 
 pub(crate) fn main(arguments: &Arguments, console: &Console) -> Exit {
     let files = Simulator::on_disk(Arc::new(LocalController::default()), Flags::default()).files();
-    let Audit { mut findings, problems, tasks } = audit(files.clone(), &arguments.paths)?;
+    let Audit { mut findings, problems, missing_roles, tasks } =
+        audit(files.clone(), &arguments.paths)?;
     findings.retain(|finding| !arguments.skip.iter().any(|name| name == finding.rule.name()));
-    if tasks == 0 && problems.is_empty() {
+    if tasks == 0 && problems.is_empty() && missing_roles.is_empty() {
         return Err(Failure::new(format!("no tasks were found in {}", arguments.paths.join(", "))));
     }
     if arguments.json {
         let place = |span| Some(Place::new(span, &files.current_dir()));
         let notes =
             problems.iter().map(|it| Note { text: it.message.clone(), place: place(it.span) });
-        console.json(&Data { tasks, findings: &findings, problems: notes.collect() });
+        console.json(&Data {
+            tasks,
+            findings: &findings,
+            problems: notes.collect(),
+            missing_roles: &missing_roles,
+        });
     } else {
         let mut sources = Sources::new(files);
         problems.iter().for_each(|it| console.err(sources.problem(Severity::Warning, it)));
@@ -58,6 +65,10 @@ pub(crate) fn main(arguments: &Arguments, console: &Console) -> Exit {
         if !problems.is_empty() {
             let unread = count(problems.len(), "part");
             text.line(Style::Warning, format!("{unread} could not be loaded: see the warnings."));
+        }
+        if !missing_roles.is_empty() {
+            let names = missing_roles.join(", ");
+            text.line(Style::Faint, format!("Not installed, and so not looked at: {names}."));
         }
         console.out(text);
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use understudy_insight::{Explanation, Finding, Place, Row, Run, VariableView, WriteView};
 use understudy_report::{Style, Text};
 use understudy_scenario::{Flags, Recording};
-use understudy_value::{Problem, Span};
+use understudy_value::{Problem, Span, closest};
 
 use super::simulate::{record, simulator};
 use crate::console::Console;
@@ -141,6 +141,10 @@ fn sightings(recording: &Recording, tasks: &[Explanation], wanted: Option<&str>)
         if wanted.is_none() {
             keep_telling(&mut views, task);
         }
+        for view in views.iter_mut().filter(|view| view.definitions.is_empty()) {
+            let near = closest(&view.name, recording.finished.names(task.step, &task.host));
+            view.reasons.extend(near.map(|name| format!("Did you mean `{name}`?")));
+        }
         found.extend(views.into_iter().map(|variable| Sighting {
             index,
             task: task.task.clone(),
@@ -206,6 +210,7 @@ fn variables_text(answer: &Answer) -> Text {
         let more =
             if rest.is_empty() { String::new() } else { format!("  and {} more", rest.len()) };
         out.line(Style::Faint, more).append(view::variable::provenance(&first.variable, 2));
+        out.append(view::variable::whole(&first.variable));
     }
     if let Some(last) = answer.variables.last().filter(|last| !last.history.is_empty()) {
         out.plain("\n").append(view::variable::history(&last.variable.name, &last.history, 0));

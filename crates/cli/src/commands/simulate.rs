@@ -54,5 +54,7 @@ pub(crate) fn record(simulator: &Simulator, console: &Console) -> Result<Recordi
         }
         _ => {}
     });
-    recording.map_err(|refusal| Failure::within(refusal, simulator.files()))
+    let recording = recording.map_err(|refusal| Failure::within(refusal, simulator.files()))?;
+    console.configure(&recording.rehearsal.launch);
+    Ok(recording)
 }

@@ -60,7 +60,9 @@ fn row((task, names): &Alike<'_>) -> Vec<(Style, String)> {
 }
 
 fn differences(out: &mut Text, tasks: &[Alike<'_>]) {
-    let differing = tasks.iter().filter_map(|it| Some((it, it.0.difference.as_ref()?)));
+    // The table has said all that there is to say of an unsupported task.
+    let differing = tasks.iter().filter(|(task, _)| task.verdict != Verdict::Unsupported);
+    let differing = differing.filter_map(|it| Some((it, it.0.difference.as_ref()?)));
     // What follows from a failure says the same of every task: once is enough.
     let chunks = differing.chunk_by(|((task, names), text)| (*text, &task.cause, names));
     for (index, ((text, cause, names), mut chunk)) in chunks.into_iter().enumerate() {
@@ -76,8 +78,8 @@ fn differences(out: &mut Text, tasks: &[Alike<'_>]) {
         out.push(Style::Strong, &task.task)
             .line(Style::Faint, format!(" {more} on {}", hosts(names)));
         paragraph(out, "    ", Style::Plain, text);
-        let is_plain = task.verdict == Verdict::Unsupported;
-        if let Some(cause) = cause.as_ref().filter(|_| !is_plain) {
+
+        if let Some(cause) = cause {
             let source = match cause.place == task.place {
                 true => "this task".to_owned(),
                 false => format!("\"{}\" ({})", cause.task, cause.place),

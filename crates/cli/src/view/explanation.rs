@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use understudy_insight::{
-    ArgumentView, ClauseView, ConditionView, Explanation, Node, Note, Outcome, Shown, StageState,
+    ArgumentView, ClauseView, ConditionView, Explanation, Node, Note, Outcome, StageState, shorten,
 };
 use understudy_report::{Style, Text};
 use understudy_value::json;
@@ -10,17 +10,16 @@ use understudy_value::json;
 use super::{kind, mark_style, paragraph, place, table};
 
 const MOST_ITEMS: usize = 20;
-const LONGEST_RESULT_VALUE: usize = 100;
 
 type Row = Vec<(Style, String)>;
 
 /// A heading and the reason.
 pub(crate) fn brief(explanation: &Explanation) -> Text {
     let (mut out, outcome) = (Text::default(), &explanation.outcome);
-    out.push(mark_style(outcome.mark), format!("{:<14}", outcome.mark.word()));
+    out.push(mark_style(outcome.mark), format!("{:<13}", status(outcome)));
     out.push(Style::Strong, &explanation.task).plain("  ");
     out.line(Style::Place, explanation.place.to_string());
-    paragraph(&mut out, &" ".repeat(14), Style::Plain, &outcome.reason.text);
+    paragraph(&mut out, &" ".repeat(13), Style::Plain, &outcome.reason.text);
     out
 }
 
@@ -29,6 +28,10 @@ pub(crate) fn full(explanation: &Explanation) -> Text {
     out.push(Style::Strong, &explanation.task).plain(format!(" on {}: ", explanation.host));
     out.push(mark_style(outcome.mark), status(outcome)).plain("  ");
     out.line(Style::Place, explanation.place.to_string());
+    for Note { text, place } in &explanation.within {
+        let at = place.as_ref().map(|place| format!(" ({place})")).unwrap_or_default();
+        out.line(Style::Faint, format!("  in {text}{at}"));
+    }
     body(&mut out, outcome, 2);
     let tags = explanation.tags.iter().map(|tag| {
         let from = tag.inherited_from.as_ref().map(|from| format!("from {from}"));
@@ -43,7 +46,7 @@ pub(crate) fn full(explanation: &Explanation) -> Text {
         section(&mut out, 2, &format!("Registered as `{name}`"), &result(outcome));
     }
     for item in explanation.items.iter().take(MOST_ITEMS) {
-        let label = item.item.as_ref().map(Shown::to_string).unwrap_or_default();
+        let label = item.item.as_ref().map(|label| format!("{label:#}")).unwrap_or_default();
         out.plain("\n  ").push(Style::Strong, format!("Item {label}")).plain(": ");
         out.line(mark_style(item.mark), status(item));
         body(&mut out, item, 4);
@@ -144,7 +147,7 @@ fn branches(nodes: &[Node], trunk: &str, rows: &mut Vec<Row>) {
 fn argument(argument: &ArgumentView) -> Row {
     let value = match argument.omitted {
         true => (Style::Faint, "(omitted)".to_owned()),
-        false => (Style::Strong, argument.value.to_string()),
+        false => (Style::Strong, format!("{:#}", argument.value)),
     };
     let written = argument.written.as_ref().map(|written| format!("from {written}"));
     let name = if argument.name == "_raw_params" { "(free form)" } else { &argument.name };
@@ -156,11 +159,7 @@ fn result(outcome: &Outcome) -> Vec<Row> {
     let entries = outcome.result.iter().filter_map(|result| result.0.as_map()).flatten();
     let entries = entries.map(|(key, value)| (key.to_string(), value));
     let rows = entries.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(key, value)| {
-        let text = json::dump(value, json::Style::default());
-        let text = match text.char_indices().nth(LONGEST_RESULT_VALUE) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text,
-        };
+        let text = shorten(&json::dump(value, json::Style::default()));
         let remark = if outcome.made_up.contains(&key) { "made up" } else { "" };
         vec![(Style::Plain, key), (Style::Plain, text), (Style::Warning, remark.to_owned())]
     });

@@ -12,7 +12,7 @@ pub(crate) fn by_rule(findings: &[Finding]) -> Text {
     for rule in Rule::ALL {
         let mut alike = IndexMap::<_, Vec<&str>>::new();
         for finding in findings.iter().filter(|finding| finding.rule == rule) {
-            let key = (&finding.at, &finding.task, &finding.message);
+            let key = (&finding.at, &finding.place, &finding.task, &finding.message);
             alike.entry(key).or_default().extend(finding.host.as_deref());
         }
         if alike.is_empty() {
@@ -20,11 +20,14 @@ pub(crate) fn by_rule(findings: &[Finding]) -> Text {
         }
         out.plain("\n").push(Style::Warning, rule.name());
         out.line(Style::Faint, format!(" ({})", count(alike.len(), "finding")));
-        for ((at, task, message), names) in alike {
+        for ((at, place, task, message), names) in alike {
             out.plain("  ")
                 .push(Style::Place, at.to_string())
                 .plain("  ")
                 .push(Style::Strong, task);
+            if at.file != place.file || at.line < place.line {
+                out.push(Style::Faint, format!(" ({place})"));
+            }
             let on =
                 if names.is_empty() { String::new() } else { format!("  on {}", hosts(&names)) };
             out.line(Style::Faint, on);

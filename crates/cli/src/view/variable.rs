@@ -1,8 +1,9 @@
 //! A variable's definitions, and the history of its name.
 
 use itertools::Itertools;
-use understudy_insight::{DefinitionView, VariableView, WriteView};
+use understudy_insight::{DefinitionView, Kind, VariableView, WriteView};
 use understudy_report::{Style, Text};
+use understudy_value::json;
 
 use super::{kind, paragraph, place, table};
 
@@ -41,14 +42,23 @@ pub(crate) fn history(name: &str, writes: &[WriteView], indent: usize) -> Text {
     out.plain(" ".repeat(indent)).line(Style::Strong, format!("History of {name} on this host"));
     let row = |write: &WriteView| {
         let style = if write.is_skip { Style::Warning } else { Style::Plain };
-        let value = if write.value.value.0.as_map().is_some() {
-            String::new()
-        } else {
-            write.value.to_string()
-        };
+        let value = write.value.to_string();
         let task = (Style::Plain, write.task.clone());
         vec![place(Some(&write.place)), task, (style, write.action.clone()), (Style::Plain, value)]
     };
     table(&mut out, indent + 2, &writes.iter().map(row).collect_vec());
+    out
+}
+
+/// The whole of a value that one line could not hold.
+pub(crate) fn whole(variable: &VariableView) -> Text {
+    let value = &variable.value.value.0;
+    let mut out = Text::default();
+    let is_whole = variable.value.to_string() == json::dump(value, json::Style::default());
+    if !is_whole && matches!(variable.value.kind, Kind::List | Kind::Mapping | Kind::Text) {
+        let text = json::dump(value, json::Style { indent: Some("  "), ..json::Style::default() });
+        out.line(Style::Strong, "    In full")
+            .line(Style::Plain, textwrap::indent(&text, "      "));
+    }
     out
 }

@@ -111,7 +111,12 @@ impl Batch<'_> {
             "clear_facts" => self.hosts.iter().for_each(|host| {
                 host.memory.write().clear_facts(started.task.span, &started.stage)
             }),
-            "clear_host_errors" => self.hosts.iter().for_each(|host| forgive(host, step)),
+            "clear_host_errors" => {
+                // A host that failed sits out the rest of this play, and its handlers with it.
+                let failed = self.hosts.iter().filter(|it| it.is_lost() && !it.is_unreachable());
+                failed.for_each(|host| self.drop_notifications(host));
+                self.hosts.iter().for_each(|host| forgive(host, step));
+            }
             "reset_connection" => {
                 for host in agreed {
                     let target =

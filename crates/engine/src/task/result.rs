@@ -59,7 +59,10 @@ impl Trial<'_> {
             self.attempt.error = Some((Phase::Module, Problem::new(self.on.task.span, cause)));
         }
         self.mark_blind(&mut result);
-        if self.attempt.no_log || self.seen.borrow().has_secret {
+        let seen = self.seen.borrow();
+        let may_quote =
+            self.attempt.error.as_ref().is_some_and(|(phase, _)| *phase != Phase::Module);
+        if self.attempt.no_log || seen.has_secret || (may_quote && seen.read_secret) {
             let is_status =
                 |key: &Value| matches!(key.as_str(), Some("changed" | "failed" | "skipped"));
             let contents = result.iter_mut().filter(|(key, _)| !is_status(key));

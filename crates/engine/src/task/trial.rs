@@ -37,6 +37,8 @@ pub(super) struct Seen {
     pub(super) blind_reads: Vec<BlindRead>,
     /// A secret went into the module, and so may come out in its result.
     pub(super) has_secret: bool,
+    /// A secret was read at all, and so may be quoted in an error.
+    pub(super) read_secret: bool,
 }
 
 pub(crate) type Tried<T> = Result<T, Box<Stop>>;
@@ -270,6 +272,7 @@ impl<'a> Trial<'a> {
 
         let mut seen = self.seen.borrow_mut();
         seen.has_secret |= notes.read_secret && matches!(phase, Phase::Arguments | Phase::Template);
+        seen.read_secret |= notes.read_secret;
         for name in notes.variables {
             if !seen.detail.reads.contains(&name) {
                 seen.detail.reads.push(name);

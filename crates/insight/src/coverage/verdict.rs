@@ -193,7 +193,7 @@ pub(super) fn difference(
         Verdict::Mispredicted => {
             let (check, real) = (&pair.check.cell()?.outcome, &pair.real.cell()?.outcome);
             let shown = |value: Option<&Value>| match value {
-                Some(value) => Shown::new(value, check.no_log || real.no_log).to_string(),
+                Some(value) => format!("{:#}", Shown::new(value, check.no_log || real.no_log)),
                 None => "not given".to_owned(),
             };
             Some(match mismatch(check, real) {

@@ -1,7 +1,7 @@
 //! A condition as a tree of typed values.
 
 use serde::{Deserialize, Serialize};
-use understudy_trace::{Clause, Condition, Keyword};
+use understudy_trace::{Attempt, Clause, Condition, Keyword};
 use understudy_value::{Evaluation, Operand};
 
 use crate::{Place, Run, Shown, words};
@@ -43,7 +43,7 @@ pub struct Node {
     pub parts: Vec<Node>,
 }
 
-pub(super) fn view(run: &Run, condition: &Condition, no_log: bool) -> ConditionView {
+pub(super) fn view(run: &Run, condition: &Condition, attempt: &Attempt) -> ConditionView {
     let held = held(condition);
     let summary = (condition.clauses.len() > 1).then(|| {
         let effect = match condition.keyword {
@@ -56,7 +56,8 @@ pub(super) fn view(run: &Run, condition: &Condition, no_log: bool) -> ConditionV
         };
         format!("The clauses are joined by `and`: {effect} only if every one is true.")
     });
-    let clauses = condition.clauses.iter().map(|clause| clause_view(run, clause, no_log)).collect();
+    let clauses =
+        condition.clauses.iter().map(|clause| clause_view(run, clause, attempt)).collect();
     ConditionView { keyword: words::keyword(condition.keyword).to_owned(), held, summary, clauses }
 }
 
@@ -65,17 +66,19 @@ pub(super) fn held(condition: &Condition) -> Option<bool> {
     clauses.find(|held| *held != Some(true)).unwrap_or(Some(true))
 }
 
-fn clause_view(run: &Run, clause: &Clause, no_log: bool) -> ClauseView {
+fn clause_view(run: &Run, clause: &Clause, attempt: &Attempt) -> ClauseView {
     ClauseView {
         text: clause.text.to_string(),
         place: run.known_place(clause.span),
         inherited_from: clause.inherited_from.as_ref().map(words::enclosure),
         held: clause.held,
-        tree: clause.evaluation.as_ref().map(|evaluation| node(run, evaluation, no_log)),
+        tree: clause.evaluation.as_ref().map(|evaluation| node(run, evaluation, attempt)),
     }
 }
 
-fn node(run: &Run, evaluation: &Evaluation, no_log: bool) -> Node {
+fn node(run: &Run, evaluation: &Evaluation, attempt: &Attempt) -> Node {
+    let has_failed = matches!(evaluation.operand, Operand::Failed(_));
+    let is_secret = attempt.no_log || (has_failed && super::is_hidden(attempt));
     let is_literal = |part: &&Evaluation| {
         part.variable.is_none() && part.parts.is_empty() && part.operand != Operand::NotEvaluated
     };
@@ -83,9 +86,9 @@ fn node(run: &Run, evaluation: &Evaluation, no_log: bool) -> Node {
     Node {
         text: evaluation.text.to_string(),
         operator: evaluation.operator.to_string(),
-        value: Shown::of_operand(&evaluation.operand, no_log),
+        value: Shown::of_operand(&evaluation.operand, is_secret),
         variable: evaluation.variable.as_deref().map(str::to_owned),
         origin: evaluation.variable.as_ref().and_then(|_| run.known_place(evaluation.origin)),
-        parts: parts.map(|part| node(run, part, no_log)).collect(),
+        parts: parts.map(|part| node(run, part, attempt)).collect(),
     }
 }

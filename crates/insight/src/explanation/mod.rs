@@ -7,7 +7,7 @@ mod variable;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use understudy_trace::{Argument, Attempt, Phase, Status, Step, StepId, Tag};
+use understudy_trace::{Argument, Attempt, EnclosureKind, Phase, Status, Step, StepId, Tag};
 use understudy_value::json::Plain;
 use understudy_value::{Map, Marks, Value};
 
@@ -32,6 +32,8 @@ pub struct Explanation {
     #[serde(flatten)]
     pub outcome: Outcome,
     pub items: Vec<Outcome>,
+    /// The roles, imports, includes and blocks that hold it, outermost first.
+    pub within: Vec<Note>,
     pub tags: Vec<TagView>,
     pub registered: Option<String>,
     /// The variables that the task read, directly or through others.
@@ -113,9 +115,16 @@ impl Run {
             place: self.place(step.span),
             outcome,
             items: items.map(|item| self.outcome(step, item)).collect(),
+            within: self.within(step),
             tags: step.tags.iter().map(|tag| self.tag(tag)).collect(),
             registered: cell.and_then(|cell| cell.registered.as_deref()).map(str::to_owned),
-            reads: cell.into_iter().flat_map(reads).unique().map(str::to_owned).collect(),
+            reads: cell
+                .into_iter()
+                .flat_map(reads)
+                .filter(|name| *name != "omit")
+                .unique()
+                .map(str::to_owned)
+                .collect(),
         })
     }
 
@@ -141,7 +150,7 @@ impl Run {
             status: Some(attempt.status),
             notes: notes::of_attempt(self, attempt),
             stages: attempt.error.as_ref().map(|(phase, _)| stages(*phase)).unwrap_or_default(),
-            conditions: conditions.map(|it| condition::view(self, it, no_log)).collect(),
+            conditions: conditions.map(|it| condition::view(self, it, attempt)).collect(),
             arguments: arguments.map(|argument| self.argument(argument, no_log)).collect(),
             result: Some(Plain(result(attempt))),
             made_up: made_up_keys(&attempt.result),
@@ -159,6 +168,11 @@ impl Run {
             omitted: argument.value.is_omit(),
             place: self.known_place(argument.span),
         }
+    }
+
+    fn within(&self, step: &Step) -> Vec<Note> {
+        let inner = step.path.iter().filter(|enclosure| enclosure.kind != EnclosureKind::Play);
+        inner.map(|it| self.note(it.span, words::enclosure(it))).collect()
     }
 
     fn tag(&self, tag: &Tag) -> TagView {
@@ -193,6 +207,7 @@ pub(crate) fn is_hidden(attempt: &Attempt) -> bool {
     let mut arguments = attempt.detail.iter().flat_map(|detail| &detail.arguments);
     attempt.no_log
         || is_secret(&attempt.result)
+        || attempt.result.get("msg").is_some_and(is_secret)
         || arguments.any(|argument| argument.value.find_marked(Marks::SECRET).is_some())
 }
 
@@ -223,7 +238,7 @@ fn stages(failed_in: Phase) -> Vec<Stage> {
         Phase::Judgement => 4,
     };
     let names = [
-        "build the loop",
+        "build any loop",
         "test `when`",
         "fill in arguments",
         "run the module",

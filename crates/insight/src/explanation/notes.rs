@@ -17,6 +17,9 @@ pub(super) fn of_attempt(run: &Run, attempt: &Attempt) -> Vec<Note> {
         let effect = if attempt.wrote { ", and it changed the host" } else { "" };
         run.note(span, format!("`check_mode: false` made it really run during the check{effect}."))
     }));
+    if attempt.result.get("failed_when_suppressed_exception").is_some() {
+        notes.push("The module reported a failure, which a false `failed_when` overruled.".into());
+    }
     if !is_hidden(attempt) {
         notes.extend(help(attempt).map(Note::from));
     }

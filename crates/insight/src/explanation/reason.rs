@@ -35,7 +35,10 @@ pub(super) fn of_attempt(run: &Run, step: &Step, attempt: &Attempt) -> Note {
         Status::Unreachable => {
             format!("The host could not be reached: {}", message(attempt)).into()
         }
-        Status::Ok | Status::Changed => ran(step, attempt).into(),
+        Status::Ok | Status::Changed => match condition_of(attempt, Keyword::When) {
+            Some(_) => format!("Its `when` was true. {}", ran(step, attempt)).into(),
+            None => ran(step, attempt).into(),
+        },
     }
 }
 
@@ -98,18 +101,21 @@ fn ran(step: &Step, attempt: &Attempt) -> String {
         }
         (_, Some(held)) => {
             format!(
-                "Ran, and is `{}` because its `changed_when` was {held}.",
+                "It ran, and is `{}` because its `changed_when` was {held}.",
                 attempt.status.word()
             )
         }
-        _ if step.controller_only => "Ran, without contacting the host.".to_owned(),
+        _ if is_include(step) => {
+            "It loaded its tasks. They inherit neither its `when` nor its tags.".to_owned()
+        }
+        _ if step.controller_only => "It ran, without contacting the host.".to_owned(),
         _ if attempt.check && changed => "Check mode predicts a change, and made none.".to_owned(),
         _ if attempt.check => "Check mode found nothing to change.".to_owned(),
         _ if changed && crate::findings::is_command(step.module()) => {
-            "Ran. A command counts as a change unless `changed_when` says otherwise.".to_owned()
+            "It ran. A command counts as a change unless `changed_when` says otherwise.".to_owned()
         }
-        _ if changed => "Ran, and changed the host.".to_owned(),
-        _ => "Ran, and changed nothing.".to_owned(),
+        _ if changed => "It ran, and changed the host.".to_owned(),
+        _ => "It ran, and changed nothing.".to_owned(),
     }
 }
 
@@ -156,10 +162,14 @@ fn left_out_by_tags(step: &Step) -> String {
     if let Some(include) = step.path.iter().rfind(|it| it.kind == EnclosureKind::Include) {
         let include = words::enclosure(include);
         text += &format!(" Tags on {include} select the include alone; `apply` passes them on.");
-    } else if matches!(step.module(), "include_tasks" | "include_role") {
+    } else if is_include(step) {
         text += " An include that is left out loads nothing, whatever the tags inside it.";
     }
     text
+}
+
+fn is_include(step: &Step) -> bool {
+    matches!(step.module(), "include_tasks" | "include_role")
 }
 
 fn condition_of(attempt: &Attempt, keyword: Keyword) -> Option<&Condition> {

@@ -1,5 +1,6 @@
 //! Where a variable's value came from.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use understudy_trace::{Definition, Level, Provenance, Status, StepId, Write};
 use understudy_value::Operand;
@@ -84,9 +85,9 @@ impl Run {
             return VariableView { name, value, reasons, definitions: none, reads: Vec::new() };
         }
         readers.push(&it.name);
-        let reads = it.reads.iter().map(|read| self.variable_within(read, readers)).collect();
+        let reads = variables_read(it).map(|read| self.variable_within(read, readers)).collect();
         readers.pop();
-        let definitions = it.definitions.iter().enumerate().map(|(rank, it)| DefinitionView {
+        let definitions = distinct(it).into_iter().enumerate().map(|(rank, it)| DefinitionView {
             level: it.level.number(),
             source: source(it),
             place: self.known_place(it.span),
@@ -103,21 +104,31 @@ impl Run {
     }
 }
 
+/// A role that is listed twice brings the same definition twice.
+fn distinct(provenance: &Provenance) -> Vec<&Definition> {
+    provenance.definitions.iter().unique_by(|it| (it.level, it.span)).collect()
+}
+
+fn variables_read(provenance: &Provenance) -> impl Iterator<Item = &Provenance> {
+    provenance.reads.iter().filter(|read| read.name != "omit")
+}
+
 fn source(definition: &Definition) -> String {
     match &*definition.owner {
+        "all" if definition.level.label().ends_with("/all") => definition.level.label().to_owned(),
         "" => definition.level.label().to_owned(),
         owner => format!("{} of {owner}", definition.level.label()),
     }
 }
 
 fn reasons(provenance: &Provenance) -> Vec<String> {
-    let choice = match provenance.definitions.as_slice() {
+    let choice = match distinct(provenance).as_slice() {
         [] => Some("Nothing defines it for this host at this task.".to_owned()),
         [_] => None,
         [winner, next, ..] => Some(contest(winner, next)),
     };
-    let laziness = (!provenance.reads.is_empty()).then(|| {
-        let names = words::list(provenance.reads.iter().map(|read| code(&read.name)));
+    let names = words::list(variables_read(provenance).map(|read| code(&read.name)));
+    let laziness = (!names.is_empty()).then(|| {
         format!("It holds a template, rendered afresh at each use from {names} as seen there.")
     });
     let omit = matches!(&provenance.value, Operand::Value(value) if value.is_omit()).then(|| {

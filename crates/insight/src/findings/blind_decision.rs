@@ -88,12 +88,8 @@ fn is_evaluated(task: &Sketch, reading: &Reading) -> bool {
 
 /// The results of which the task asks whether they were skipped, and can trust the answer.
 fn guarded_names<'a>(task: &'a Sketch, probes: &FxHashMap<&str, &Sketch>) -> Vec<&'a str> {
-    let names = task.inputs().filter(|it| asks_if_skipped(it)).map(|it| &*it.variable);
+    let names = task.inputs().filter(|it| it.asks_if_skipped()).map(|it| &*it.variable);
     names.filter(|name| probes.get(name).is_some_and(|probe| !can_predict(probe))).collect()
-}
-
-fn asks_if_skipped(reading: &Reading) -> bool {
-    reading.field.as_deref() == Some("skipped") || reading.operator.contains(" skip")
 }
 
 fn can_predict(probe: &Sketch) -> bool {
@@ -103,11 +99,11 @@ fn can_predict(probe: &Sketch) -> bool {
 fn is_made_up(reading: &Reading, probe: &Sketch) -> bool {
     let field = reading.field.as_deref();
     let asks_if_changed = field == Some("changed") || reading.operator.contains(" change");
-    let asks_if_there = field.is_none() && reading.operator.ends_with("defined");
+    let asks_if_there = field.is_none() && (reading.asks_if_defined() || reading.is_tested());
     // A loop's list of results is real, though what is in its entries is not.
     let counts_items =
         field == Some("results") && !matches!(&*reading.operator, "| map" | "| selectattr");
-    !(asks_if_skipped(reading)
+    !(reading.asks_if_skipped()
         || asks_if_there
         || counts_items
         || (asks_if_changed && can_predict(probe)))

@@ -70,10 +70,12 @@ pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
     let mut unread = FxHashMap::<&str, (&Sketch, Option<&Sketch>)>::default();
     let mut found = Vec::new();
     for task in &outline.tasks {
-        for reading in task.inputs() {
+        for reading in task.inputs().filter(|it| !it.asks_if_defined()) {
             let Some((last, Some(first))) = unread.remove(&*reading.variable) else { continue };
-            if can_run_without(first, last) && can_run_without(task, last) && !task.asks_for_mode()
-            {
+            let is_guarded =
+                task.guards().flat_map(|it| &it.readings).any(|it| it.asks_if_skipped())
+                    || task.asks_for_mode();
+            if can_run_without(first, last) && can_run_without(task, last) && !is_guarded {
                 let message = format!(
                     "Where it is skipped, it replaces the `{}` of {}, which {} then reads.",
                     reading.variable,

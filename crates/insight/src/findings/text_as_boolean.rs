@@ -84,12 +84,15 @@ pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
     let definitions = variables.chain(facts).into_group_map();
     let mut found = Vec::new();
     for task in &outline.tasks {
-        found.extend(task.tests.iter().flat_map(|test| &test.readings).filter_map(|reading| {
+        let readings = task.tests.iter().flat_map(|test| &test.readings);
+        // `name is undefined or not name` asks whether it was given at all.
+        let asks_if_given = readings.clone().any(Reading::asks_if_defined);
+        found.extend(readings.filter_map(|reading| {
             let values = definitions.get(&*reading.variable).filter(|_| reading.field.is_none());
             let all = |is: fn(&Value) -> bool| values.is_some_and(|it| it.iter().copied().all(is));
             let is_text = is_always_text(reading);
             let trouble = match (&*reading.operator, &reading.compared_with) {
-                ("" | "not" | "and" | "or", _) if all(is_boolean_word) => ALWAYS_TRUE,
+                _ if reading.is_tested() && !asks_if_given && all(is_boolean_word) => ALWAYS_TRUE,
                 (operator, Some(other)) => {
                     let is_word = is_text || all(is_boolean_word);
                     misuse(operator, other, is_word, is_text || all(is_numeral))?
