@@ -149,7 +149,7 @@ pub(super) fn refusal(attributes: &Attributes, error: &understudy_system::Error)
         Attributes { gid: Some(_), .. } => "chgrp",
         _ => "chmod",
     };
-    Failure::new(format!("{program} failed: {error}"))
+    Failure::new(format!("{program} failed")).with("details", error.to_string())
 }
 
 fn uid(host: &Host, name: &str) -> Outcome<u32> {

@@ -6,12 +6,14 @@ use understudy_system::{Attributes, Errno, FileKind, Metadata};
 use understudy_text::path;
 
 use super::install::{Installer, holds, md5sum};
-use super::{Mode, Source, Wanted, Writer, copy_tree, make_dirs, through_link};
+use super::{Mode, Source, Wanted, Writer, copy_tree, make_dirs, paths, through_link};
 use crate::framework::*;
 
 pub(super) fn run(args: &Args, host: &mut Host) -> Outcome {
     let (src, mut dest) = (args.str("src"), args.str("dest").to_owned());
-    let Some(source) = host.target(src)? else { return fail!("Source {src} not found") };
+    let Some(source) = host.target(src).or_else(paths::hidden)? else {
+        return fail!("Source {src} not found");
+    };
     let installer = Installer::new(args, src, Some(source.mode));
     if source.kind == FileKind::Directory {
         return folder(args, host, &installer.writer.wanted);

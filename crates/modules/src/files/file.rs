@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use understudy_system::{Attributes, FileKind};
+use understudy_system::{Attributes, Errno, FileKind};
 use understudy_text::path;
 
 use super::describe::state;
@@ -58,7 +58,11 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     {
         path = path::join(&path, path::basename(src));
     }
-    let found = state(host.entry(&path).or_else(paths::hidden)?.as_ref());
+    let entry = host.entry(&path);
+    if entry.as_ref().is_err_and(|error| error.is(Errno::PermissionDenied)) {
+        host.warn(format!("Insufficient permissions to access {path}. Treating as absent"));
+    }
+    let found = state(entry.or_else(paths::hidden)?.as_ref());
     let wanted_state = asked.unwrap_or(match found {
         "absent" if args.is("recurse") => "directory",
         "absent" => "file",

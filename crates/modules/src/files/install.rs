@@ -122,7 +122,11 @@ pub(super) fn diff(host: &Host, dest: &str, origin: &str, source: Source) -> Out
         None => diff.set("before", ""),
         Some(old) if old.size > DIFF_LIMIT => diff.set("dst_larger", DIFF_LIMIT),
         Some(old) if old.kind != FileKind::File => {}
-        Some(_) => show(&mut diff, ("before", "dst_binary"), dest, &host.system().read(dest)?),
+        Some(_) => {
+            if let Some(bytes) = host.system().read(dest).map(Some).or_else(paths::hidden)? {
+                show(&mut diff, ("before", "dst_binary"), dest, &bytes);
+            }
+        }
     }
     match source {
         _ if source.size(host)? > DIFF_LIMIT => diff.set("src_larger", DIFF_LIMIT),

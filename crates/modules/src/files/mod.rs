@@ -36,7 +36,7 @@ pub(crate) use attributes::{ATTRIBUTES, Change, Wanted};
 pub(crate) use codec::Encoding;
 pub(crate) use describe::describe_path;
 pub(crate) use mode::Mode;
-pub(crate) use paths::{any_matches, make_dirs, real_path, through_link, walk};
+pub(crate) use paths::{any_matches, can_enter, make_dirs, real_path, through_link, walk};
 pub(crate) use source::{Algorithm, Source};
 pub(crate) use tempfile::{noise, unused_path};
 pub(crate) use write::{SAFEGUARDS, Writer, Written, content_diff};

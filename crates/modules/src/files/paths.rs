@@ -29,6 +29,11 @@ pub(crate) fn any_matches(host: &Host, folder: &str, pattern: &str) -> Result<bo
     trouble.into_inner().filter(|_| !is_found).map_or(Ok(is_found), Err)
 }
 
+pub(crate) fn can_enter(host: &Host, folder: &str) -> Result<bool> {
+    // An ACL may allow what the mode does not, so only trying tells.
+    host.is_dir(&path::join(folder, "."))
+}
+
 /// The path itself, unless it is a link: then its [`real_path`].
 pub(crate) fn through_link(host: &Host, path: &str) -> Result<String> {
     let is_link = host.entry(path)?.is_some_and(|entry| entry.kind == FileKind::Link);

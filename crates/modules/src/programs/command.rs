@@ -84,7 +84,7 @@ pub(super) fn run_guarded(
     };
     let folder = args.filled("chdir");
     if let Some(folder) = folder
-        && !host.is_dir(folder)?
+        && !files::can_enter(host, folder)?
     {
         return Err(Failure::new("Unable to change directory before execution.").with_all(result));
     }
