@@ -81,5 +81,5 @@ iptables: { version: 1.8.11-r1, sbin: iptables ip6tables iptables-save }
 jq: { version: 1.8.0-r0, bin: jq }
 py3-pip: { version: 25.1.1-r0, bin: pip pip3 }
 rsync: { version: 3.4.1-r0, bin: rsync }
-tzdata: { version: 2025b-r0, paths: { /usr/share/zoneinfo/*: } }
+tzdata: { version: 2025b-r0 }
 vim: { version: 9.1.1566-r0, bin: vim }

@@ -150,7 +150,7 @@ procps:
 iproute2: { version: [6.1.0-3, 6.15.0-1, 6.1.0-1ubuntu6.2], bin: ip ss }
 tzdata:
   version: [2025b-0+deb12u2, 2025b-4+deb13u1, 2025b-0ubuntu0.24.04.1]
-  paths: { /etc/timezone: "Etc/UTC\n", /usr/share/zoneinfo/*: , /usr/share/zoneinfo/Etc/UTC: }
+  paths: { /etc/timezone: "Etc/UTC\n" }
 cron:
   version: [3.0pl1-162, 3.0pl1-197, 3.0pl1-184ubuntu2]
   bin: crontab
@@ -230,13 +230,7 @@ apache2:
     /etc/apache2/envvars:
     /etc/apache2/conf-available/security.conf: "ServerTokens OS\nServerSignature On\nTraceEnable Off\n"
     /etc/apache2/conf-enabled/security.conf: -> ../conf-available/security.conf
-    /etc/apache2/mods-available/*:
-    /etc/apache2/mods-available/headers.load:
-    /etc/apache2/mods-available/proxy.load:
-    /etc/apache2/mods-available/proxy_http.load:
-    /etc/apache2/mods-available/rewrite.load:
-    /etc/apache2/mods-available/socache_shmcb.load:
-    /etc/apache2/mods-available/ssl.load:
+    /etc/apache2/mods-available/*: expires.load headers.load http2.load proxy.load proxy_fcgi.load proxy_http.load rewrite.load socache_shmcb.load ssl.load
     /etc/apache2/mods-enabled/:
     /etc/apache2/sites-available/000-default.conf: "<VirtualHost *:80>\n\tServerAdmin webmaster@localhost\n\tDocumentRoot /var/www/html\n</VirtualHost>\n"
     /etc/apache2/sites-available/default-ssl.conf:

@@ -4,6 +4,7 @@
 #
 # PATH/ is a folder, and PATH/* one that may hold more than is listed. CONTENT is the text,
 # `-> TARGET`, `program`, `absent`, or nothing for a file whose content is unknown.
+# For a folder, it names files of unknown content inside it.
 
 /lib: -> usr/lib
 /etc/os-release: -> ../usr/lib/os-release
@@ -27,6 +28,12 @@
 /run/lock/ 1777:
 /usr/lib/*:
 /usr/share/*:
+/usr/share/zoneinfo/*: >-
+  UTC Etc/UTC Etc/GMT Africa/Cairo Africa/Johannesburg Africa/Lagos Africa/Nairobi America/Chicago America/Denver America/Los_Angeles
+  America/Mexico_City America/New_York America/Phoenix America/Sao_Paulo America/Toronto America/Vancouver Asia/Dubai Asia/Hong_Kong
+  Asia/Jakarta Asia/Kolkata Asia/Seoul Asia/Shanghai Asia/Singapore Asia/Tokyo Australia/Melbourne Australia/Sydney Europe/Amsterdam
+  Europe/Berlin Europe/Brussels Europe/Dublin Europe/Helsinki Europe/Istanbul Europe/Lisbon Europe/London Europe/Madrid Europe/Moscow
+  Europe/Oslo Europe/Paris Europe/Prague Europe/Rome Europe/Stockholm Europe/Vienna Europe/Warsaw Europe/Zurich Pacific/Auckland
 /usr/src/:
 /usr/local/etc/:
 /usr/local/lib/:
@@ -61,5 +68,6 @@
 /sys/class/dmi/id/product_name 0444: "Standard PC\n"
 /usr/bin/getent: program
 /usr/bin/hostname: program
+/usr/bin/locale: program
 /usr/bin/nproc: program
 /usr/bin/uname: program

@@ -24,6 +24,7 @@ setup:
     /etc/skel/.bash_logout: "# Read when a login shell ends.\n"
     /root/.bashrc: "# Read by bash for interactive shells.\n"
     /sys/fs/selinux/enforce: "1"
+    /usr/bin/sh: -> bash
     /usr/sbin/nologin: program
     /usr/sbin/getenforce: program
     /usr/sbin/update-alternatives: program
@@ -94,7 +95,7 @@ ca-certificates: { version: [2024.2.69_v8.0.303-91.4.el9, 2025.2.80_v9.0.304-1.1
 openssl: { version: ["1:3.2.2-6.el9", "1:3.5.1-3.fc43"], bin: openssl }
 procps-ng: { version: [3.3.17-14.el9, 4.0.4-7.fc43], provides: [procps], bin: ps pgrep pkill free uptime, sbin: sysctl }
 iproute: { version: [6.11.0-1.el9, 6.14.0-2.fc43], sbin: ip ss }
-tzdata: { version: [2025b-1.el9, 2025b-3.fc43], paths: { /usr/share/zoneinfo/*: , /usr/share/zoneinfo/Etc/UTC: } }
+tzdata: { version: [2025b-1.el9, 2025b-3.fc43] }
 cronie:
   version: [1.5.7-13.el9, 1.7.2-15.fc43]
   bin: crontab

@@ -127,9 +127,13 @@ impl<'a> Path<'a> {
         };
         let mode =
             self.word(1).and_then(|mode| u32::from_str_radix(mode, 8).ok()).unwrap_or(node.mode);
+        let names = self.content.filter(|_| node.is_dir()).unwrap_or_default();
         let uid = self.word(2).and_then(|owner| host.uid_of(owner));
         let gid = self.word(3).or(self.word(2)).and_then(|group| host.gid_of(group));
         host.files.put(self.name(), node.mode(mode).owner(uid.unwrap_or(0), gid.unwrap_or(0)));
+        for name in names.split_whitespace() {
+            host.files.put(&format!("{}/{name}", self.name()), Node::unknown_file());
+        }
     }
 
     fn word(&self, index: usize) -> Option<&'a str> {

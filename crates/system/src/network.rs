@@ -83,10 +83,38 @@ impl<'a> Url<'a> {
     pub fn parse(url: &'a str) -> Self {
         let Some((scheme, rest)) = url.split_once("://") else { return Self::default() };
         let (whole, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-        let (credentials, authority) = whole.rsplit_once('@').map_or((None, whole), |(who, at)| (Some(who), at));
-        let with_port = authority.rsplit_once(':').and_then(|(host, port)| Some((host, Some(port.parse().ok()?))));
+        let (credentials, authority) =
+            whole.rsplit_once('@').map_or((None, whole), |(who, at)| (Some(who), at));
+        let with_port = authority
+            .rsplit_once(':')
+            .and_then(|(host, port)| Some((host, Some(port.parse().ok()?))));
         let (host, port) = with_port.unwrap_or((authority, None));
         let path = rest.split(['?', '#']).next().unwrap_or_default();
-        Self { scheme, credentials, authority, host: host.trim_matches(['[', ']']), port, path, rest }
+        Self {
+            scheme,
+            credentials,
+            authority,
+            host: host.trim_matches(['[', ']']),
+            port,
+            path,
+            rest,
+        }
+    }
+
+    /// Where a `Location` header leads from here.
+    pub fn join(&self, location: &str) -> String {
+        let Self { scheme, authority, path, .. } = self;
+        let has_scheme = location
+            .split_once(':')
+            .is_some_and(|(scheme, _)| scheme.chars().all(|it| it.is_ascii_alphabetic()));
+        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let url = match location.as_bytes() {
+            _ if has_scheme => location.into(),
+            [b'/', b'/', ..] => format!("{scheme}:{location}"),
+            [b'/', ..] => format!("{scheme}://{authority}{location}"),
+            [b'?', ..] => format!("{scheme}://{authority}{path}{location}"),
+            _ => format!("{scheme}://{authority}{folder}/{location}"),
+        };
+        url.replace(' ', "%20")
     }
 }

@@ -133,7 +133,8 @@ impl Exchange {
         let location = answer
             .header("location")
             .filter(|_| allowed && matches!(answer.status, 301..=303 | 307 | 308));
-        let Some(next) = location.map(|location| resolve(&self.request.url, location)) else {
+        let Some(next) = location.map(|location| Url::parse(&self.request.url).join(location))
+        else {
             return false;
         };
         let (from, to) = (Url::parse(&self.request.url), Url::parse(&next));
@@ -163,24 +164,6 @@ pub(super) fn offer(request: &mut HttpRequest, name: &str, value: &str) {
     if !request.headers.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) {
         request.headers.push((name.into(), value.into()));
     }
-}
-
-fn resolve(base: &str, location: &str) -> String {
-    let Url { scheme, authority, path, .. } = Url::parse(base);
-    let has_scheme = location
-        .split_once(':')
-        .is_some_and(|(scheme, _)| scheme.chars().all(|it| it.is_ascii_alphabetic()));
-    match location.as_bytes() {
-        _ if has_scheme => location.into(),
-        [b'/', b'/', ..] => format!("{scheme}:{location}"),
-        [b'/', ..] => format!("{scheme}://{authority}{location}"),
-        [b'?', ..] => format!("{scheme}://{authority}{path}{location}"),
-        _ => format!(
-            "{scheme}://{authority}{}/{location}",
-            path.rsplit_once('/').map_or("", |it| it.0)
-        ),
-    }
-    .replace(' ', "%20")
 }
 
 fn unquote(text: &str) -> String {

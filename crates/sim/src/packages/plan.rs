@@ -34,7 +34,7 @@ impl Plan {
         });
         let mut planner = Planner { host, manager, present, plan: Self::default() };
         if let Some(file) = packages.iter().find(|it| it.contains('/') || it.starts_with('-')) {
-            return Err(not_simulated(format!("the package `{file}`"), REMEDY));
+            return Err(not_simulated(format!("the package `{file}`"), ""));
         }
         let wanted = packages.iter().map(|text| Wanted::parse(text));
         match operation {
@@ -50,7 +50,7 @@ impl Plan {
                 planner.upgrade(&wanted.collect::<Vec<_>>())
             }
             Operation::BuildDependencies => {
-                return Err(not_simulated("what building a package needs", REMEDY));
+                return Err(not_simulated("what building a package needs", ""));
             }
             Operation::Autoremove
             | Operation::Autoclean
@@ -67,8 +67,6 @@ impl Plan {
     }
 }
 
-const REMEDY: &str = "modules:\n  - { module: MODULE, result: { changed: true } }";
-
 impl Planner<'_> {
     fn install(&mut self, wanted: Wanted, upgrades: bool, only_upgrades: bool) -> Result<()> {
         let met = self.present.iter().any(|package| wanted.is_met_by(self.manager, package));
@@ -81,7 +79,7 @@ impl Planner<'_> {
         let split = self.without_version(wanted);
         let name = self.entry(split.name).map_or(split.name, |entry| &entry.name).to_owned();
         if glob::has_wildcard(&name) {
-            return Err(not_simulated(format!("which packages match `{name}`"), REMEDY));
+            return Err(not_simulated(format!("which packages match `{name}`"), ""));
         }
         let Some(mut version) = self.candidate(&name) else {
             self.plan.unavailable.push(wanted.name.to_owned());

@@ -2,6 +2,7 @@
 //!
 //! A program runs only where a host has an executable file of its name (`Node::program`).
 
+mod admin;
 mod archive;
 mod awk;
 mod bytes;
@@ -62,6 +63,7 @@ pub(crate) fn general() -> impl Iterator<Item = (&'static str, Program)> {
 }
 
 pub fn find(name: &str) -> Option<Program> {
-    let mut all = general().chain(INSTALLED.iter().copied().flatten().copied());
+    let mut all =
+        general().chain(INSTALLED.iter().chain(admin::TABLES).copied().flatten().copied());
     all.find(|(known, _)| *known == name).map(|(_, program)| program)
 }
