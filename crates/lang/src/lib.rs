@@ -15,6 +15,7 @@ mod limits;
 mod notes;
 mod object;
 mod outside;
+
 mod predicates;
 mod python;
 mod registry;
@@ -29,6 +30,8 @@ pub use error::{Error, ErrorKind};
 pub use globals::global_names;
 pub use notes::{BlindRead, Notes};
 pub use outside::{Scope, Services};
+
+pub use python::random::Random;
 pub use registry::{filter_names, test_names};
 pub use syntax::{Syntax, is_template};
 pub use templar::{FileOptions, Templar};

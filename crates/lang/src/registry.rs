@@ -44,13 +44,6 @@ const TAKE_UNDEFINED: &[&str] = &[
     "vault_encrypted",
 ];
 
-/// The collections whose filters we have, and which those are. Their short names work too.
-const COLLECTIONS: &[(&str, &[&str])] = &[
-    ("community.general.", &["json_query"]),
-    ("ansible.utils.", filters::ADDRESS_FILTERS),
-    ("ansible.netcommon.", filters::ADDRESS_FILTERS),
-];
-
 type Plugins = LazyLock<FxHashMap<&'static str, Plugin>>;
 
 static FILTERS: Plugins =
@@ -74,8 +67,9 @@ impl Role {
     pub(crate) fn find(self, name: &str) -> Option<&'static Plugin> {
         let builtin =
             name.strip_prefix("ansible.builtin.").or(name.strip_prefix("ansible.legacy."));
-        let collected = COLLECTIONS.iter().find_map(|(collection, names)| {
-            name.strip_prefix(collection).filter(|short| names.contains(short))
+        let collected = filters::COLLECTED.iter().find_map(|(collections, family)| {
+            let short = collections.iter().find_map(|collection| name.strip_prefix(collection))?;
+            family.iter().any(|(known, _)| *known == short).then_some(short)
         });
         let short = builtin.or(collected).unwrap_or(name);
         if self == Self::Filter { FILTERS.get(short) } else { TESTS.get(short) }

@@ -131,7 +131,11 @@ impl Templar<'_> {
                 Kind::Broken(Error::new(message).at(value.span))
             }
         };
-        Object { kind, span: value.span, marks: (value.marks - Marks::TRUSTED) | Marks::SECRET }
+        Object {
+            kind,
+            span: value.span,
+            marks: (value.marks - Marks::TRUSTED) | Marks::SECRET | Marks::DECRYPTED,
+        }
     }
 
     pub(crate) fn at_home<T>(

@@ -100,3 +100,28 @@ pub fn expand_vars<S: AsRef<str>>(text: &str, value_of: impl Fn(&str) -> Option<
     }
     out + rest
 }
+
+/// `realpath` of an absolute path: every link is resolved, as far as it leads.
+pub fn real<E>(
+    path: &str,
+    link_target: impl Fn(&str) -> Result<Option<String>, E>,
+) -> Result<String, E> {
+    const MAX_LINKS: usize = 40;
+    let mut pending: Vec<String> = parts(path).rev().map(str::to_owned).collect();
+    let mut resolved = "/".to_owned();
+    let mut followed = 0;
+    while let Some(part) = pending.pop() {
+        let next = normalize(&join(&resolved, &part));
+        match link_target(&next)? {
+            Some(target) if followed < MAX_LINKS => {
+                followed += 1;
+                if target.starts_with('/') {
+                    resolved = "/".to_owned();
+                }
+                pending.extend(parts(&target).rev().map(str::to_owned));
+            }
+            _ => resolved = next,
+        }
+    }
+    Ok(resolved)
+}

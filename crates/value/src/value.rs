@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const MADE_UP = 1 << 2;
         /// From something not simulated, under `--assume-ok`.
         const ASSUMED = 1 << 3;
+        /// The plain text of a `!vault` value itself, which `is vault_encrypted` asks about.
+        const DECRYPTED = 1 << 4;
     }
 }
 

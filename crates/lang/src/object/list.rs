@@ -178,11 +178,14 @@ impl Shape {
 }
 
 impl Range {
-    pub(crate) fn len(self) -> usize {
-        let distance =
-            (i128::from(self.stop) - i128::from(self.start)) * i128::from(self.step.signum());
-        let length = num_integer::div_ceil(distance.max(0), i128::from(self.step).abs().max(1));
-        usize::try_from(length).unwrap_or(usize::MAX)
+    pub(crate) fn count(self) -> u64 {
+        let (distance, step) =
+            (i128::from(self.stop) - i128::from(self.start), i128::from(self.step));
+        num_integer::div_ceil((distance * step.signum()).max(0), step.abs().max(1)) as u64
+    }
+
+    pub(super) fn len(self) -> usize {
+        usize::try_from(self.count()).unwrap_or(usize::MAX).min(isize::MAX as usize)
     }
 
     pub(crate) fn at(self, index: i64) -> i64 {

@@ -6,6 +6,8 @@ pub(crate) mod dates;
 mod format;
 pub(crate) mod numbers;
 pub(crate) mod printf;
+pub(crate) mod random;
+pub(crate) mod set;
 mod spec;
 pub(crate) mod text;
 mod text_methods;

@@ -109,8 +109,9 @@ fn generate(call: &Call<'_>, options: &Options) -> Result<String, Error> {
         return Err(Error::new("chars holds no usable character"));
     }
     Ok(match options.text("seed") {
-        Some(_) => {
-            return Err(Error::unsupported("the password lookup's option seed is not supported"));
+        Some(seed) => {
+            let mut seeded = understudy_lang::Random::from_text(seed);
+            pick(&alphabet, length, |count| seeded.below(count as u64) as usize)
         }
         None => pick(&alphabet, length, |count| random(call, count)),
     })

@@ -8,8 +8,6 @@ use understudy_text::{glob, path};
 use super::{Change, Wanted};
 use crate::framework::*;
 
-const MAX_LINKS: usize = 40;
-
 /// Whether anything fits a glob, which starts from `folder` if it is relative.
 pub(crate) fn any_matches(host: &Host, folder: &str, pattern: &str) -> Result<bool> {
     // What this user cannot see is not there; what the simulator does not know is an error.
@@ -43,23 +41,7 @@ pub(crate) fn through_link(host: &Host, path: &str) -> Result<String> {
 /// Absolute, and with every link resolved, as far as they lead.
 pub(crate) fn real_path(host: &Host, start: &str) -> Result<String> {
     let start = path::join(&host.system().identity().current_dir, start);
-    let mut pending: Vec<String> = path::parts(&start).rev().map(str::to_owned).collect();
-    let mut resolved = "/".to_owned();
-    let mut followed = 0;
-    while let Some(part) = pending.pop() {
-        let next = path::normalize(&path::join(&resolved, &part));
-        match host.entry(&next).or_else(hidden)?.and_then(|entry| entry.link_target) {
-            Some(target) if followed < MAX_LINKS => {
-                followed += 1;
-                if target.starts_with('/') {
-                    resolved = "/".to_owned();
-                }
-                pending.extend(path::parts(&target).rev().map(str::to_owned));
-            }
-            _ => resolved = next,
-        }
-    }
-    Ok(resolved)
+    path::real(&start, |it| Ok(host.entry(it).or_else(hidden)?.and_then(|entry| entry.link_target)))
 }
 
 /// What this user may not look at is not there, as far as Python's tests of a path can tell.

@@ -4,6 +4,8 @@
 
 mod advice;
 mod builder;
+mod dump;
+mod dump_scalar;
 mod scalar;
 mod timestamp;
 
@@ -13,6 +15,7 @@ use granit_parser::{ErrorKind, Parser, ScanError};
 use serde::de::IgnoredAny;
 
 use self::builder::Builder;
+pub use self::dump::{Scalars, Style, dump};
 use crate::{FileName, Problem, Span, Value};
 
 pub const MAX_BYTES: usize = 32 << 20;
