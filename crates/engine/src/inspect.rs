@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use understudy_lang::Scope;
-use understudy_trace::{Provenance, StepId, Write};
+use understudy_trace::{Level, Provenance, StepId, Write};
 use understudy_value::Operand;
 
 use crate::host::Hosts;
@@ -32,6 +32,14 @@ impl Finished {
             self.variables(step, host).map(|variables| variables.names()).unwrap_or_default();
         names.sort();
         names
+    }
+
+    /// The same names, each with the level of the definition that wins. Nothing is evaluated.
+    pub fn levels(&self, step: StepId, host: &str) -> Vec<(Arc<str>, Level)> {
+        let Some(variables) = self.variables(step, host) else { return Vec::new() };
+        let level = |name: &str| variables.definitions(name).first().map(|winner| winner.level);
+        let names = self.names(step, host).into_iter();
+        names.filter_map(|name| Some((name.clone(), level(&name)?))).collect()
     }
 
     /// Where a variable came from as the step began. It has no definitions if it was undefined.

@@ -1,6 +1,6 @@
 //! Answers about one cell of the last run.
 
-use understudy_insight::{Explanation, Mark, Note, Outcome};
+use understudy_insight::{Explanation, Mark, Note, Outcome, Verdict};
 use understudy_protocol::{
     Comparison, Inspect, Inspection, Script, TraceVariable, Variable, VariableName, convert,
 };
@@ -36,15 +36,17 @@ pub(crate) fn cell(last: &Last, at: &Inspect) -> Option<Inspection> {
 pub(crate) fn names(last: &Last, at: &Inspect) -> Option<Vec<VariableName>> {
     let Subject { side, step, host, .. } = Subject::new(last, at)?;
     let reads = side.run.explain(step, host)?.reads;
-    let all = side.finished.names(step, host);
-    let all = all.iter().map(|name| VariableName {
-        name: name.to_string(),
-        read: reads.iter().any(|read| **read == **name),
+    let mut all = side.finished.levels(step, host);
+    let is_read = |name: &str| reads.iter().any(|read| read == name);
+    // The user's own variables matter more than the hundred that Ansible sets.
+    all.sort_by_key(|(name, level)| {
+        (!is_read(name), matches!(level, Level::Facts | Level::Magic | Level::CommandLine))
     });
-    let mut names: Vec<_> = all.collect();
-    // A learner's own variables matter more than the hundred that Ansible sets.
-    names.sort_by_key(|it| (!it.read, it.name.starts_with("ansible_")));
-    Some(names)
+    Some(
+        all.iter()
+            .map(|(name, _)| VariableName { name: name.to_string(), read: is_read(name) })
+            .collect(),
+    )
 }
 
 pub(crate) fn variable(last: &Last, question: &TraceVariable) -> Option<Variable> {
@@ -79,8 +81,12 @@ fn comparison(last: &Last, at: &Inspect) -> Option<Comparison> {
     let upstream = task.cause.clone().filter(|cause| cause.place != task.place);
     Some(Comparison {
         verdict: task.verdict,
-        difference: task.difference.clone(),
-        cause: upstream.map(|cause| Note { text: cause.message, place: Some(cause.place) }),
+        // For the other verdicts it only repeats the reason.
+        difference: task.difference.clone().filter(|_| task.verdict == Verdict::Mispredicted),
+        cause: upstream.map(|cause| Note {
+            text: format!("\"{}\": {}.", cause.task, cause.message),
+            place: Some(cause.place),
+        }),
     })
 }
 
@@ -117,7 +123,7 @@ impl<'a> Subject<'a> {
             tags,
             script,
             conditions: convert(conditions),
-            facts: reads.into_iter().filter(|name| self.is_fact(name)).collect(),
+            facts: self.facts_among(reads),
             result: result.map(|result| result.0),
             history: history.map(Into::into).collect(),
             registered,
@@ -150,17 +156,11 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn is_fact(&self, name: &str) -> bool {
-        let winner = || {
-            Some(
-                self.side
-                    .finished
-                    .provenance(self.step, self.host, name)?
-                    .definitions
-                    .first()?
-                    .level,
-            )
-        };
-        name == "ansible_facts" || winner() == Some(Level::Facts)
+    fn facts_among(&self, mut names: Vec<String>) -> Vec<String> {
+        let levels = self.side.finished.levels(self.step, self.host);
+        names.retain(|name| {
+            name == "ansible_facts" || levels.contains(&(name.as_str().into(), Level::Facts))
+        });
+        names
     }
 }

@@ -8,6 +8,8 @@ use yew::prelude::*;
 
 const ROW: usize = 30;
 const HEAD: usize = 46;
+/// Kept clear to the right of the last column.
+const MARGIN: usize = 6;
 /// Drawn beyond each edge, so that scrolling does not outrun drawing.
 const SPARE_LINES: usize = 6;
 const SPARE_COLUMNS: usize = 2;
@@ -81,9 +83,10 @@ impl Geometry {
         } else {
             112
         };
-        let spare = viewport.width.saturating_sub(columns * narrowest);
+        let spare = viewport.width.saturating_sub(columns * narrowest + MARGIN);
         let label = spare.clamp(viewport.width / 3, viewport.width * 2 / 5).min(320);
-        let column = ((viewport.width - label) / columns.max(1)).clamp(narrowest, 320);
+        let column =
+            (viewport.width.saturating_sub(label + MARGIN) / columns.max(1)).clamp(narrowest, 320);
         Self { viewport, label, column, columns, lines }
     }
 

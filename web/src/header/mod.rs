@@ -25,16 +25,20 @@ pub(crate) fn Header() -> Html {
     let embedded = browser::is_embedded();
     html! {
         <header class="header">
-            <h1 class="brand">{"Understudy"}</h1>
-            if !embedded { <ProjectMenu /> }
+            <div class="header-start">
+                <h1 class="brand">{"Understudy"}</h1>
+                if !embedded { <ProjectMenu /> }
+            </div>
             <RunControls />
-            if embedded {
-                <OpenInPlayground />
-            } else {
-                <ExportButton />
-                <ShareMenu />
-                {icon_button("theme", "Switch between light and dark", Callback::from(|_| theme::toggle()))}
-            }
+            <div class="header-end">
+                if embedded {
+                    <OpenInPlayground />
+                } else {
+                    <ExportButton />
+                    <ShareMenu />
+                    {icon_button("theme", "Switch between light and dark", Callback::from(|_| theme::toggle()))}
+                }
+            </div>
         </header>
     }
 }

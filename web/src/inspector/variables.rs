@@ -1,5 +1,6 @@
 //! Every variable that the task could see, and where one of them came from.
 
+use understudy_insight::Kind;
 use understudy_protocol::{
     Definition, Inspect, ListVariables, TraceVariable, Variable, VariableName,
 };
@@ -64,11 +65,14 @@ fn name(workspace: &Workspace, variable: &VariableName, chosen: Option<&str>) ->
 
 /// A variable's ladder, and then that of each variable that its template reads.
 fn trace(variable: &Variable) -> Html {
-    let body = html! {
-        <>
-            <div class="card-body">{value_tree(&variable.value)}</div>
-            <table class="rows ladder"><tbody>{for variable.definitions.iter().map(definition)}</tbody></table>
-        </>
+    let value = html! { <div class="card-body">{value_tree(&variable.value)}</div> };
+    let ladder = html! {
+        <table class="rows ladder"><tbody>{for variable.definitions.iter().map(definition)}</tbody></table>
+    };
+    // A long value would push the ladder out of sight.
+    let body = match variable.value.kind {
+        Kind::List | Kind::Mapping => html! { <>{ladder}{value}</> },
+        _ => html! { <>{value}{ladder}</> },
     };
     html! {
         <>

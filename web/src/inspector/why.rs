@@ -44,8 +44,8 @@ fn comparison(comparison: &Comparison) -> Html {
     let meaning = comparison.difference.as_deref().unwrap_or(comparison.verdict.meaning());
     let body = html! {
         <>
-            <p><strong class="verdict">{look.word}{". "}</strong>{prose(meaning)}</p>
-            if let Some(cause) = &comparison.cause { <p>{"First cause: "}{note(cause)}</p> }
+            <p><strong class="verdict">{look.word}{": "}</strong>{prose(meaning)}</p>
+            if let Some(cause) = &comparison.cause { <p>{"It starts at "}{note(cause)}</p> }
         </>
     };
     callout(look.tone, look.icon, body)
