@@ -21,6 +21,8 @@ pub(crate) struct State {
     pub(crate) tally: Tally,
     /// The failure that nothing rescued. The host may still be running an `always`.
     pub(crate) failed_at: Option<StepId>,
+    /// It has left `ansible_play_hosts`, to which not every rescue brings it back.
+    pub(crate) is_delisted: bool,
     /// It has failed and has nothing left to run, which is what `max_fail_percentage` counts.
     pub(crate) is_out: bool,
     /// Topics and handler names, with the step that sent each, until the next flush.
@@ -86,7 +88,8 @@ impl Host {
 
     /// Whether it counts among `ansible_play_hosts`.
     pub(crate) fn is_in_play(&self) -> bool {
-        !self.is_lost() && !matches!(self.flow(), Flow::Ended(_))
+        let state = self.state.lock();
+        !state.is_delisted && !matches!(state.flow, Flow::Ended(_) | Flow::Unreachable(_))
     }
 }
 

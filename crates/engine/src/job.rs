@@ -7,7 +7,7 @@ use understudy_modules::Transport;
 use understudy_playbook::{Fault, Layer, Loader, Playbook, Refusal, TagSelection};
 use understudy_project::Project;
 use understudy_trace::Event;
-use understudy_value::Map;
+use understudy_value::{Map, Problem};
 
 use crate::run::Run;
 use crate::templating::BeforeRun;
@@ -115,7 +115,8 @@ impl Shared {
         let mut inventory =
             Inventory::load(&self.project, &self.options.inventories).map_err(Fault::general)?;
         if let Some(limit) = &self.options.limit {
-            inventory.set_limit(limit).map_err(Fault::general)?;
+            let name_it = |problem: Problem| problem.with_help(format!("the limit is '{limit}'"));
+            inventory.set_limit(limit).map_err(name_it).map_err(Fault::general)?;
         }
         Ok(inventory)
     }

@@ -11,6 +11,11 @@ pub trait Transport: Sync {
     /// Runs the requests in order, in one round trip if it can, and gives one reply for each.
     fn run(&self, target: &Target, requests: &[Request]) -> Vec<Reply>;
 
+    /// The network address that it reaches the target at, if it uses one.
+    fn address(&self, _target: &Target) -> Option<String> {
+        None
+    }
+
     /// Closes the target's connection; the next request opens a new one.
     fn reset(&self, target: &Target);
 }

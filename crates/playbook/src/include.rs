@@ -8,10 +8,10 @@ use understudy_value::{Map, Problem, Span, Value};
 
 use crate::heritage::vars_of;
 use crate::keywords::Entry;
-use crate::loader::{Loaded, PlayInProgress, check_keywords, mapping};
+use crate::loader::{Loaded, PlayInProgress, check_keywords, list, mapping};
 use crate::role::Parts;
 use crate::task_list::check_arguments;
-use crate::{Action, Heritage, Layer, Loader, Node, Play, Refusal, Role, Task};
+use crate::{Action, Fault, Heritage, Layer, Loader, Node, Play, Refusal, Role, Task};
 
 /// The arguments of `include_role` or `import_role`, templated.
 #[derive(Clone, Debug)]
@@ -141,7 +141,9 @@ impl Loader<'_> {
             };
             return self.called_role(&request, inner);
         }
-        self.task_list(&self.read(&self.find_task_file(&name, span, &outer), span)?, inner)
+        let tasks = self.read(&self.find_task_file(&name, span, &outer), span)?;
+        list(&tasks, "a file of tasks").map_err(Fault::general)?;
+        self.task_list(&tasks, inner)
     }
 
     pub(crate) fn called_role(

@@ -34,7 +34,7 @@ impl Loader<'_> {
         }
         Ok(Task {
             span,
-            name: given("name"),
+            name: given("name").filter(|name| name.as_str().is_some()),
             action,
             heritage,
             surroundings: outer.clone(),

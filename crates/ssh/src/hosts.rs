@@ -125,6 +125,11 @@ impl Transport for Hosts {
         replies
     }
 
+    fn address(&self, target: &Target) -> Option<String> {
+        let address = target.settings.get("ansible_host").filter(|_| target.connection != "local");
+        address.map(ToString::to_string)
+    }
+
     fn reset(&self, target: &Target) {
         if let Ok(route) = Route::to(target, &*self.controller) {
             self.close(&route.login, |_| true);

@@ -97,7 +97,7 @@ impl Batch<'_> {
         }
         state.tally.failed += 1;
         state.failed_at.get_or_insert(at);
-        state.is_out = !walk.has_cleanup;
+        (state.is_delisted, state.is_out) = (true, !walk.has_cleanup);
         self.hosts_changed();
     }
 
@@ -107,7 +107,7 @@ impl Batch<'_> {
             let mut state = host.state.lock();
             state.flow = Flow::Failing { at, can_be_rescued: true };
             state.failed_at.get_or_insert(at);
-            state.is_out = !walk.has_cleanup && !walk.has_rescue;
+            (state.is_delisted, state.is_out) = (true, !walk.has_cleanup && !walk.has_rescue);
         }
         self.hosts_changed();
     }

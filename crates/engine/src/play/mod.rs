@@ -115,7 +115,7 @@ fn enter_play(host: &Host) {
         (_, Some(at)) => Flow::Stopped(at),
         (_, None) => Flow::Running,
     };
-    state.is_out = false;
+    (state.is_delisted, state.is_out) = (state.failed_at.is_some(), false);
     state.roles.clear();
 }
 

@@ -56,9 +56,9 @@ fn answer(run: &Run<'_>, name: &Value, prompt: &Value) -> Value {
     let answer = match typed {
         None => {
             run.warn(prompt.span, "Not prompting as we are not in interactive mode");
-            if default.is_null() { "None".into() } else { default }
+            default.to_string().into()
         }
-        Some(text) if text.is_empty() && !default.is_null() => default,
+        Some(text) if text.is_empty() && !default.is_null() => default.to_string().into(),
         Some(text) if flag("unsafe") == Some(true) => text.into(),
         Some(text) => Value::from(text).marked(Marks::TRUSTED),
     };

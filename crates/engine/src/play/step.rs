@@ -41,7 +41,7 @@ impl Batch<'_> {
         let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
         let leader = Execution::new(self.run, &stage, task, first)?;
         let started = Started {
-            step: self.describe(task, kind, &stage, leader.title(), true),
+            step: self.describe(task, kind, &stage, Some(&leader)),
             stage: stage.clone(),
             task: task.clone(),
         };
@@ -137,24 +137,26 @@ impl Batch<'_> {
         !goes_on && !matches!(answer.trim(), "y" | "yes")
     }
 
+    /// `leader` is the task on the first host to run it.
     fn describe(
         &self,
         task: &Task,
         kind: StepKind,
         stage: &Arc<Stage>,
-        name: String,
-        announced: bool,
+        leader: Option<&Execution<'_>>,
     ) -> Arc<Step> {
         self.run.remember(stage);
+        let action =
+            leader.and_then(Execution::action).unwrap_or_else(|| task.action.written.to_string());
         Arc::new(Step {
             id: stage.step,
-            name,
-            action: task.action.written.to_string().trim_start_matches("ansible.builtin.").into(),
+            name: leader.map_or_else(|| task.written_title(), Execution::title),
+            action: action.trim_start_matches("ansible.builtin.").into(),
             kind,
             span: task.span,
             path: task.heritage.path.clone(),
             tags: task.heritage.tags.clone(),
-            announced,
+            announced: leader.is_some(),
             controller_only: task.action.module.is_some_and(|module| module.is_run_by_engine()),
         })
     }
@@ -170,13 +172,7 @@ impl Batch<'_> {
     ) {
         if self.run.explains() {
             let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
-            (self.run.emit)(Event::StepStarted(self.describe(
-                task,
-                kind,
-                &stage,
-                task.written_title(),
-                false,
-            )));
+            (self.run.emit)(Event::StepStarted(self.describe(task, kind, &stage, None)));
             self.note_absent(stage.step, walk, for_the_rest);
         }
     }

@@ -108,8 +108,26 @@ impl Setting {
 pub(crate) fn setting_in_force(variables: &Variables<'_>, name: &str) -> Option<Value> {
     let setting =
         SSH.iter().chain([&CONNECTION]).find(|setting| setting.variables.contains(&name))?;
-    let keyword = || variables.heritage()?.values_of(setting.keyword?).next().cloned();
-    setting.variable(variables).or_else(keyword).or_else(|| setting.configured(variables))
+    let keyword = || {
+        variables
+            .heritage()?
+            .values_of(setting.keyword.filter(|keyword| *keyword != "port")?)
+            .next()
+            .cloned()
+    };
+    let own = setting.variable(variables);
+    match variables.delegate {
+        Some(delegate) if own.is_none() => {
+            let delegate = Variables::of_task(
+                variables.stage,
+                variables.stage.hosts.named(delegate),
+                &mut Vec::new(),
+            )
+            .ok()?;
+            setting_in_force(&delegate, name)
+        }
+        _ => own.or_else(keyword).or_else(|| setting.configured(variables)),
+    }
 }
 
 impl Trial<'_> {
@@ -125,9 +143,7 @@ impl Trial<'_> {
         };
         let name: Arc<str> = name.into();
         self.attempt.delegate = Some((name.clone(), None));
-        let address = self
-            .setting(&ADDRESS, &self.connection_variables()?)?
-            .map(|address| address.to_string());
+        let address = self.target().ok().and_then(|target| self.on.run.transport.address(&target));
         self.attempt.delegate = Some((name.clone(), address.filter(|address| **address != *name)));
         Ok(())
     }

@@ -382,7 +382,9 @@ fn sum_up(mut whole: Trial<'_>, items: Vec<Done>) -> Done {
     {
         attempt.basis = lacking.basis.clone();
     }
-    let is_ignored = !items.iter().any(Done::stops_the_host);
+    let is_ignored =
+        items.iter().filter(|item| item.outcome.status.is_failure()).any(|item| item.is_ignored)
+            && !matches!(attempt.basis, Basis::Unsupported { .. });
     let mut done = Done { is_ignored, ..whole.conclude(Ok(result)) };
     for item in items {
         done.items.extend(item.items);

@@ -107,6 +107,12 @@ impl<'a> Execution<'a> {
         self.task.title(name.as_deref())
     }
 
+    /// The module's name, once templated.
+    pub(crate) fn action(&self) -> Option<String> {
+        let is_templated = !crate::templating::is_plain(&self.task.action.written);
+        is_templated.then(|| self.trial().module().ok()).flatten().map(|(name, _)| name)
+    }
+
     /// A keyword that the first host settles for all. If it is broken, the task itself will say so.
     pub(crate) fn flag_for_all(&self, keyword: &str) -> bool {
         let by_default =

@@ -247,6 +247,7 @@ impl<'a> Trial<'a> {
     pub(crate) fn variables(&self) -> Variables<'_> {
         let mut variables = self.on.variables.clone();
         variables.locals = Some(&self.locals).filter(|locals| !locals.is_empty());
+        variables.delegate = self.attempt.delegate.as_ref().map(|(name, _)| &**name);
         variables.tripwire = self.unsettled.map(|names| (names, &self.ran_ahead));
         variables
     }

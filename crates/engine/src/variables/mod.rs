@@ -27,6 +27,8 @@ pub(crate) struct Variables<'a> {
     pub(crate) host: Option<Arc<Host>>,
     /// What a loop, and the task's own result so far, put above everything else.
     pub(crate) locals: Option<&'a Map>,
+    /// The host that the task is delegated to.
+    pub(crate) delegate: Option<&'a str>,
     /// Set to true if this name is read.
     pub(crate) tripwire: Option<(&'a [Arc<str>], &'a Cell<bool>)>,
     /// False behind `hostvars`, which sees nothing of the play or the task.
@@ -52,6 +54,7 @@ impl<'a> Variables<'a> {
             host: None,
             locals: None,
             tripwire: None,
+            delegate: None,
             sees_play: true,
             inventory_layers: Arc::default(),
             vars_files,
