@@ -2,6 +2,8 @@
 - hosts: host1
   gather_facts: false
   tasks:
+    - name: Others cannot enter the login's folder
+      file: { path: /home/lab, mode: "0700" }
     - name: Who the task runs as
       command: id -un
       become: "{{ item.become | default(true) }}"
@@ -61,6 +63,15 @@
     - meta: reset_connection
     - { command: id -Gn, register: after }
     - assert: { that: [before.stdout == 'lab', after.stdout == 'lab app'] }
+
+    - name: The next task sees a change to the login's environment
+      lineinfile: { path: ~/.bashrc, line: export SEEN=yes, insertbefore: BOF }
+    - { command: printenv SEEN }
+
+    - name: A script runs although /tmp forbids it
+      shell: mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp
+      become: true
+    - script: greet
 
     - name: sudo may insist on a terminal
       copy: { content: "Defaults:guarded requiretty\n", dest: /etc/sudoers.d/tty, mode: "0440" }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use understudy_local::{LocalController, LocalMachine};
+use understudy_local::LocalMachine;
 use understudy_modules::{Request, Transfer, execute};
 use understudy_system::Real;
 
@@ -20,7 +20,7 @@ const LINGER: Duration = Duration::from_millis(10);
 /// Serves a controller on standard input and output until it hangs up.
 pub fn serve() -> io::Result<()> {
     // Under the `local` connection Ctrl-C reaches the agent too, which must live to tidy up.
-    LocalController::default().catch_interrupts()?;
+    signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default())?;
     std::panic::set_hook(Box::new(|panic| {
         // The message might quote a secret.
         let place = panic.location().map(ToString::to_string).unwrap_or_default();

@@ -77,9 +77,11 @@ impl Machine for LocalMachine {
         self.at(path, |path| io::copy(&mut File::open(path)?, sink).map(drop))
     }
 
-    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> { Ok(Box::new(self.at(path, |path| File::open(path))?)) }
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> {
+        Ok(Box::new(self.at(path, |path| File::open(path))?))
+    }
 
-fn checksum(&self, path: &str) -> Result<String> {
+    fn checksum(&self, path: &str) -> Result<String> {
         let mut hasher = Sha1::new();
         self.read_into(path, &mut hasher)?;
         Ok(hex::encode(hasher.finalize()))
@@ -113,10 +115,7 @@ fn checksum(&self, path: &str) -> Result<String> {
         let mut scratch = self.scratch.lock();
         let folder = match scratch.take().filter(|folder| folder.path().is_dir()) {
             Some(folder) => folder,
-            None => tempfile::Builder::new()
-                .prefix("understudy-")
-                .permissions(fs::Permissions::from_mode(0o700))
-                .tempdir()
+            None => new_scratch(Path::new(&self.identity.home))
                 .map_err(|error| explain(&error, &std::env::temp_dir().to_string_lossy()))?,
         };
         Ok(scratch.insert(folder).path().display().to_string())
@@ -181,6 +180,19 @@ fn checksum(&self, path: &str) -> Result<String> {
     }
 }
 
+/// Scripts are run from it, and hardened hosts mount /tmp `noexec`.
+fn new_scratch(home: &Path) -> io::Result<TempDir> {
+    let mut private = tempfile::Builder::new();
+    private.prefix("understudy-").permissions(fs::Permissions::from_mode(0o700));
+    let lets_programs_run = |folder: &TempDir| {
+        let probe = private.tempfile_in(folder);
+        probe.is_ok_and(|it| rustix::fs::access(it.path(), rustix::fs::Access::EXEC_OK).is_ok())
+    };
+    let places = [&std::env::temp_dir(), home, Path::new("/var/tmp")];
+    let mut made = places.into_iter().filter_map(|place| private.tempdir_in(place).ok());
+    made.find(lets_programs_run).map_or_else(|| private.tempdir(), Ok)
+}
+
 fn describe(path: &Path, follow: bool) -> io::Result<Metadata> {
     let found = if follow { fs::metadata(path) } else { fs::symlink_metadata(path) }?;
     let seconds = |whole: i64, nanos: i64| whole as f64 + nanos as f64 * 1e-9;
@@ -193,7 +205,10 @@ fn describe(path: &Path, follow: bool) -> io::Result<Metadata> {
         size: found.size(),
         inode: found.ino(),
         device: found.dev(),
-        links: found.nlink(), blocks: found.blocks(), block_size: found.blksize(), device_type: found.rdev(),
+        links: found.nlink(),
+        blocks: found.blocks(),
+        block_size: found.blksize(),
+        device_type: found.rdev(),
         accessed: seconds(found.atime(), found.atime_nsec()),
         modified: seconds(found.mtime(), found.mtime_nsec()),
         changed: seconds(found.ctime(), found.ctime_nsec()),

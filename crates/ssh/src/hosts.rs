@@ -16,6 +16,16 @@ use crate::{Channel, unreachable};
 
 /// Modules that may change an account or need it to have no processes.
 const MAY_TOUCH_ACCOUNTS: [&str; 6] = ["user", "group", "command", "shell", "script", "raw"];
+/// Files that Ansible's next task would read afresh, as part of its own login and `sudo`.
+const READ_AT_LOGIN: [&str; 7] = [
+    "/etc/environment",
+    "/etc/default/locale",
+    "/etc/security/",
+    "/etc/sudoers",
+    "/etc/login.defs",
+    "bashrc",
+    "zshenv",
+];
 /// Enough for some thousands of hosts.
 const OPEN_FILES: u64 = 16_384;
 
@@ -74,10 +84,13 @@ impl Hosts {
             self.activity.cut_short.lock().insert(target.host.clone());
         }
         match outcome {
-            Ok(()) => self.keep(route, session),
+            Ok(()) => self.keep(route.clone(), session),
             Err(error) => {
                 return Err(session.give_up(&error, &requests[replies.len()], controller));
             }
+        }
+        if requests.iter().zip(replies).any(|(request, reply)| changes_login(request, reply)) {
+            self.close(&route.login, |_| true);
         }
         Ok(())
     }
@@ -136,6 +149,11 @@ impl Transport for Hosts {
             route.login.stop_sharing();
         }
     }
+}
+
+fn changes_login(request: &Request, reply: &Reply) -> bool {
+    let mut texts = request.args.values().filter_map(|value| value.as_str());
+    reply.result.is("changed") && texts.any(|text| READ_AT_LOGIN.iter().any(|it| text.contains(it)))
 }
 
 /// Each session holds two descriptors.

@@ -18,6 +18,9 @@ use crate::{Channel, failed, random_mark, unreachable};
 /// The most that sudo or su may say.
 const MOST_SAID: usize = 1 << 16;
 
+/// The login user's folder may be closed to the user whom they become.
+const LEAVE_CLOSED_FOLDER: &str = "cd . && [ -r . ] || cd ~ || cd /tmp; unset OLDPWD";
+
 enum Setback {
     NoLogin(Failure),
     NeedsTerminal(Failure),
@@ -64,7 +67,7 @@ impl Route {
         };
         let escalation = Escalation::new(become_user, &mark).map_err(Setback::Final)?;
         let raw = if terminal { "stty raw -echo -iexten; " } else { "" };
-        let inner = format!("exec 2>/dev/null; {raw}echo {mark}; {line}");
+        let inner = format!("exec 2>/dev/null; {raw}echo {mark}; {LEAVE_CLOSED_FOLDER}; {line}");
         let outer = format!("exec 2>&1; {}", escalation.around(&inner).map_err(Setback::Final)?);
         let mut channel = self.log_in(&outer, &mark, terminal, controller)?;
         let timeout = if let Login::Ssh(ssh) = &self.login { ssh.timeout } else { DEFAULT_TIMEOUT };

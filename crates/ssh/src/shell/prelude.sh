@@ -47,7 +47,20 @@ _u_touch() {
     TZ=UTC0 touch -c -d "$_u_exact" "$@" 2>/dev/null || TZ=UTC0 touch -c -t "$_u_whole" "$@"
 }
 
+_u_lets_programs_run() {
+    true >"$1/probe.$$" && chmod 700 "$1/probe.$$" && [ -x "$1/probe.$$" ]
+    _u_status=$?
+    rm -f "$1/probe.$$"
+    return $_u_status
+}
+
+# Scripts are run from it, and hardened hosts mount /tmp noexec.
 _u_make_scratch() {
+    for _u_place in "${TMPDIR:-/tmp}" ~ /var/tmp; do
+        [ -O "$_u_scratch" ] && break
+        _u_scratch=$(mktemp -d "$_u_place/understudy-XXXXXX") || continue
+        _u_lets_programs_run "$_u_scratch" || rmdir "$_u_scratch"
+    done 2>/dev/null
     [ -O "$_u_scratch" ] || _u_scratch=$(mktemp -d "${TMPDIR:-/tmp}/understudy-XXXXXX") || return
     printf %s "$_u_scratch"
 }
@@ -114,9 +127,7 @@ _u_report() {
 # Makes and prints a folder for the agent: ours alone, on a mount that lets programs run.
 _u_shelter() {
     mkdir -m 700 "$1"
-    [ -O "$1" ] && [ ! -h "$1" ] && true >"$1/probe.$$" && chmod 700 "$1" "$1/probe.$$" || return
-    [ -x "$1/probe.$$" ] && printf %s "$1"
-    _u_status=$?
-    find "$1" \( -name "probe.$$" -o -name 'agent-*' -mtime +30 \) -exec rm -f {} +
-    return $_u_status
+    [ -O "$1" ] && [ ! -h "$1" ] && chmod 700 "$1" && _u_lets_programs_run "$1" || return
+    find "$1" -name 'agent-*' -mtime +30 -exec rm -f {} +
+    printf %s "$1"
 }
