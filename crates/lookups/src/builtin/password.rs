@@ -110,7 +110,7 @@ fn generate(call: &Call<'_>, options: &Options) -> Result<String, Error> {
     }
     Ok(match options.text("seed") {
         Some(seed) => {
-            let mut seeded = understudy_lang::Random::from_text(seed);
+            let mut seeded = understudy_lang::Random::from_text(&seed);
             pick(&alphabet, length, |count| seeded.below(count as u64) as usize)
         }
         None => pick(&alphabet, length, |count| random(call, count)),
