@@ -89,7 +89,7 @@ journey("a bare list of tasks is offered a play", async (visit) => {
 journey("a runaway template is stopped, and the next edit runs", async (visit) => {
   const it = await visit({ files: { "site.yml": greeting("hello") } });
   const loops = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
-  await it.write(play(`- debug: msg="${loops}"\n  with_sequence: count=5000`));
+  await it.write(play(`- debug: msg="${loops}"\n  loop: [${"1, ".repeat(500)}]`));
   await it.press("button", "Stop");
   await it.sees(it.page.getByRole("alert"), "stopped");
   await it.write(greeting("again"));

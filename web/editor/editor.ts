@@ -74,9 +74,8 @@ export class Editor {
   }
 
   #scrollTo(offset: number): void {
-    this.#view.dispatch({
-      effects: EditorView.scrollIntoView(offset, { yMargin: 96, xMargin: 999 }),
-    });
+    const { from } = this.#view.state.doc.lineAt(offset);
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 96 }) });
   }
 
   #extensions(path: string): Extension {

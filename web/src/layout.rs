@@ -33,7 +33,7 @@ pub(crate) fn Layout() -> Html {
         <div class="app" data-pane={pane}>
             <Header />
             <main class="workspace">
-                <Split direction={Direction::Across} share=50 label="Width of the editor"
+                <Split direction={Direction::Across} share=52 label="Width of the editor"
                     first={html! { <Source /> }} second={results} />
             </main>
             <PaneSwitch />

@@ -1,5 +1,5 @@
-# In a dry run the probe never runs, yet its rc is 0.
-# Give it `check_mode: false` and watch the coverage.
+# A dry run skips the probe, yet its rc is 0.
+# Add `check_mode: false` to it, and compare.
 - name: Release the shop
   hosts: app
   gather_facts: false

@@ -1,3 +1,5 @@
+# An import puts its `when` on every task here.
+# In site.yml, try include_tasks: it asks once.
 - name: Make the folders
   file:
     path: ~/{{ item }}

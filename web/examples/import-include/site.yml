@@ -1,5 +1,3 @@
-# An import copies its condition onto every task.
-# Change import_tasks to include_tasks: it is asked once.
 - name: First boot
   hosts: app
   gather_facts: false

@@ -1,5 +1,6 @@
-# web2 fails with a restart waiting. Press Run again, then
-# lower min_free: all is green, and web2 never restarts.
+# web2 fails with a restart waiting.
+# Press Run again, then lower min_free:
+# all is green, yet web2 never restarts.
 - name: Harden SSH
   hosts: web
   gather_facts: false

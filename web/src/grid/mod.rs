@@ -54,7 +54,7 @@ pub(crate) fn GridView() -> Html {
             aria-rowcount={(outline.lines.len() + 1).to_string()} aria-colcount={(grid.columns.len() + 1).to_string()}
             aria-activedescendant={in_view.then_some(SELECTED_ID)} {onscroll}
             onkeydown={on_key(&workspace, outline, geometry.page(), fold.clone())}>
-            <div class="grid-body" role="rowgroup" style={geometry.style()}>
+            <div class={geometry.classes()} role="rowgroup" style={geometry.style()}>
                 {view.head()}
                 <>{rows}</>
             </div>

@@ -8,6 +8,8 @@ use yew::prelude::*;
 
 const ROW: usize = 30;
 const HEAD: usize = 46;
+/// In less room than this, cells show their icons alone.
+const NARROW: usize = 480;
 /// Kept clear to the right of the last column.
 const MARGIN: usize = 6;
 /// Drawn beyond each edge, so that scrolling does not outrun drawing.
@@ -76,15 +78,16 @@ impl Viewport {
 impl Geometry {
     /// A few hosts share out the width; many scroll. A comparison's cells hold more.
     pub(super) fn new(viewport: Viewport, columns: usize, lines: usize, wide: bool) -> Self {
-        let narrowest = if wide {
-            152
-        } else if viewport.width < 480 {
-            84
-        } else {
-            112
+        let narrow = viewport.width < NARROW;
+        let narrowest = match (narrow, wide) {
+            (true, false) => 72,
+            (true, true) => 88,
+            (false, false) => 112,
+            (false, true) => 152,
         };
         let spare = viewport.width.saturating_sub(columns * narrowest + MARGIN);
-        let label = spare.clamp(viewport.width / 3, viewport.width * 2 / 5).min(320);
+        let widest = if narrow { viewport.width * 3 / 5 } else { viewport.width * 2 / 5 };
+        let label = spare.clamp(viewport.width / 3, widest).min(320);
         let column =
             (viewport.width.saturating_sub(label + MARGIN) / columns.max(1)).clamp(narrowest, 320);
         Self { viewport, label, column, columns, lines }
@@ -107,6 +110,15 @@ impl Geometry {
     /// How many lines a page key moves by.
     pub(super) fn page(self) -> usize {
         (self.viewport.height.saturating_sub(HEAD) / ROW).max(1)
+    }
+
+    pub(super) fn classes(self) -> Classes {
+        let Viewport { left, width, .. } = self.viewport;
+        classes!(
+            "grid-body",
+            (width < NARROW).then_some("narrow"),
+            (left > 0).then_some("scrolled")
+        )
     }
 
     pub(super) fn style(self) -> String {

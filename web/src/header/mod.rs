@@ -27,7 +27,7 @@ pub(crate) fn Header() -> Html {
         <header class="header">
             <div class="header-start">
                 <h1 class="brand">{"Understudy"}</h1>
-                if !embedded { <ProjectMenu /> }
+                if !embedded { <ProjectMenu /><Title /> }
             </div>
             <RunControls />
             <div class="header-end">
@@ -40,6 +40,19 @@ pub(crate) fn Header() -> Html {
                 }
             </div>
         </header>
+    }
+}
+
+#[component]
+fn Title() -> Html {
+    let workspace = use_workspace();
+    let is_draft =
+        workspace.draft.as_ref().is_some_and(|draft| workspace.edited || draft.is_saved());
+    html! {
+        <p class="title wide-only">
+            <span class="clipped">{&workspace.title}</span>
+            if is_draft { <span class="badge" title="Your edits are kept in this browser">{"draft"}</span> }
+        </p>
     }
 }
 

@@ -14,13 +14,10 @@ const MENU: &str = "projects";
 
 #[component]
 pub(super) fn ProjectMenu() -> Html {
-    let workspace = use_workspace();
     html! {
         <>
-            <button class="button quiet project-button" popovertarget={MENU} title="Examples and drafts">
-                <span class="muted wide-only">{"Examples"}</span>
-                <span class="clipped">{&workspace.title}</span>
-                {icon("chevron")}
+            <button class="button quiet" popovertarget={MENU} title="Examples and drafts">
+                {"Examples"}{icon("chevron")}
             </button>
             <Menu id={MENU} label="Examples and drafts"><Projects /></Menu>
             <Pickers />

@@ -114,7 +114,7 @@ fn details(workspace: &Workspace, host: &HostCard) -> Html {
                     {segments("Moment", &MOMENTS, view.after, &workspace.on(|state, after| state.host_view.after = after))}
                 </span>
             </div>
-            {tab_panel("Host", "records", html! { <RecordsView host={host.name.clone()} /> })}
+            {tab_panel("Host", "", html! { <RecordsView host={host.name.clone()} /> })}
         </>
     }
 }

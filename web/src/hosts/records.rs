@@ -37,7 +37,7 @@ pub(super) fn RecordsView(Props { host }: &Props) -> Html {
     let (name, fields) = answer.section.headings();
     let filter = workspace.on(|state, text| state.host_view.filter = text);
     html! {
-        <div class="records-table" style={format!("--fields: {}", fields.len())}>
+        <div class="records-table" data-section={answer.section.key()}>
             <div class="record caption record-head">
                 <input type="search" class="field" placeholder={format!("Search by {name}")}
                     aria-label={format!("Search by {name}")} value={view.filter.clone()}
@@ -67,7 +67,7 @@ impl Table<'_> {
         };
         html! {
             <div key={record.name.clone()} class="record">
-                <span class="record-name" title={record.name.clone()}><code class="clipped">{&record.name}</code>{change}</span>
+                <span class="record-name" ><code>{&record.name}</code>{change}</span>
                 {for fields.map(|(heading, value)| self.field(&record.name, heading, value))}
                 if self.editable && record.written {
                     {icon_button("trash", format!("Take {} out of simulation.yml", record.name), self.workspace.edit(move |_| remove.clone()))}
@@ -78,7 +78,7 @@ impl Table<'_> {
 
     fn field(&self, name: &str, heading: &'static str, value: &str) -> Html {
         if !self.editable {
-            return html! { <pre>{value}</pre> };
+            return html! { <pre tabindex={value.contains('\n').then_some("0")}>{value}</pre> };
         }
         let (host, section, record) = (self.host.clone(), self.section, name.to_owned());
         let oncommit = self.workspace.edit(move |text| Edit::SetRecord {

@@ -8,7 +8,7 @@ use crate::widgets::{Place, empty, value_line, value_tree};
 
 pub(super) fn view(inspection: &Inspection) -> Html {
     if inspection.arguments.is_empty() {
-        return empty("The module received no arguments on this host.");
+        return empty("No arguments reached the module on this host. ");
     }
     let rows = html! { <table class="rows"><tbody>{for inspection.arguments.iter().map(row)}</tbody></table> };
     card(html! { <>{"As "}<code>{&inspection.action}</code>{" received them"}</> }, rows)

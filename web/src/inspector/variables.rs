@@ -91,7 +91,7 @@ fn definition(Definition { level, source, span, written, wins }: &Definition) ->
                 {source}
                 <span class="unseen">{if *wins { " wins" } else { " loses" }}</span>
             </th>
-            <td>{value_line(written)}</td>
+            <td><div class="two-lines">{value_line(written)}</div></td>
             <td><Place span={*span} /></td>
         </tr>
     }

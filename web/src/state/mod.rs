@@ -32,6 +32,8 @@ pub(crate) struct State {
 
     pub results: Results,
     pub selection: Option<CellRef>,
+    /// The key of the selected row, by which the next run finds it again.
+    selected_key: Option<u32>,
     /// What to select once the project has run.
     focus: Option<Focus>,
 

@@ -17,8 +17,6 @@ pub(crate) struct Results {
     pub running: bool,
     /// The latest run did not load or was ended, so the grid is an older one's.
     pub broken: Option<Rc<Broken>>,
-    /// The key of the selected row when the run began.
-    pub(super) selected_key: Option<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -51,16 +49,13 @@ impl Grid {
 impl State {
     pub(crate) fn receive(&mut self, update: Update) {
         match update {
-            Update::Started => {
-                self.results.running = true;
-                self.results.selected_key = self.selected_row().map(|row| row.key);
-            }
+            Update::Started => self.results.running = true,
             Update::Progress(Progress::Rows { columns, from, rows }) => {
                 self.results.take_rows(columns, from, rows);
             }
             Update::Progress(Progress::Finished(summary)) => {
                 self.results.finish(summary);
-                self.settle_selection(self.results.selected_key);
+                self.settle_selection();
             }
             Update::Progress(Progress::Broken { problems, bare_tasks }) => {
                 self.results.fail(Broken::Project { problems, bare_tasks });

@@ -37,7 +37,7 @@ impl State {
 
     /// Selects a cell and shows its task in the editor.
     pub(crate) fn select(&mut self, cell: CellRef) {
-        self.selection = Some(cell);
+        self.set_selection(Some(cell));
         if let Some(span) = self.selected_row().map(|row| row.span) {
             self.show_place(path_of(span), span.line, span.column, false);
         }
@@ -80,23 +80,28 @@ impl State {
         let nearest = above.min_by_key(|(_, row)| (line - row.span.line, row.is_heading()));
         let Some((index, row)) = nearest.filter(|(_, row)| !row.is_heading()) else { return };
         let already = self.selected_row().is_some_and(|selected| selected.span == row.span);
-        if let (Some(selection), false) = (&mut self.selection, already) {
-            selection.row = index;
+        if !already {
+            self.set_selection(self.selection.clone().map(|cell| CellRef { row: index, ..cell }));
         }
     }
 
+    fn set_selection(&mut self, cell: Option<CellRef>) {
+        self.selection = cell;
+        self.selected_key = self.selected_row().map(|row| row.key);
+    }
+
     /// After a run, keeps the selection on the same task, or as near to it as there is one.
-    pub(super) fn settle_selection(&mut self, key_before: Option<u32>) {
+    pub(super) fn settle_selection(&mut self) {
         let grid = self.results.grid.clone();
         if let Some(focus) = self.focus.take() {
             let cell = self.find(focus).or_else(|| self.telling_cell());
             return cell.into_iter().for_each(|cell| self.select(cell));
         }
         let kept = self.selection.as_ref().and_then(|cell| {
-            let row = grid.rows.iter().position(|row| Some(row.key) == key_before);
+            let row = grid.rows.iter().position(|row| Some(row.key) == self.selected_key);
             grid.reference(row.unwrap_or(cell.row), grid.column_of(&cell.host).unwrap_or(0))
         });
-        self.selection = kept.or_else(|| self.telling_cell());
+        self.set_selection(kept.or_else(|| self.telling_cell()));
     }
 
     fn find(&self, focus: Focus) -> Option<CellRef> {

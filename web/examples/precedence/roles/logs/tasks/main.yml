@@ -1,3 +1,5 @@
+# Press Trace beside keep_days to see each
+# definition. Then add `-e keep_days=1` above.
 - name: Show the policy
   debug:
     msg: "{{ policy }}"
