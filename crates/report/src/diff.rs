@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag};
 use understudy_value::{Data, Map, Value, json};
 
-use crate::{Style, Text};
+use crate::{Style, Text, alignment};
 
 /// Takes one diff or a list of them, and shows `context` unchanged lines round each change.
 pub fn diff(diffs: &Value, context: usize) -> Text {
@@ -37,8 +37,7 @@ fn excuses(diff: &Map, out: &mut Text) {
 fn unified(diff: &Map, context: usize, out: &mut Text) {
     let (before, after) = (side(diff, "before"), side(diff, "after"));
     let (before, after) = (lines(&before), lines(&after));
-    let edits = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
-    let hunks = similar::group_diff_ops(edits, context);
+    let hunks = similar::group_diff_ops(alignment::edits(&before, &after), context);
     if hunks.is_empty() {
         return;
     }

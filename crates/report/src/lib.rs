@@ -2,6 +2,7 @@
 //!
 //! It makes styled text and leaves the writing to others, so the terminal and the page share it.
 
+mod alignment;
 mod diff;
 mod printer;
 mod problem;

@@ -198,7 +198,8 @@ impl Printer {
             let mut result = result::visible(attempt, self.settings.verbosity);
             if is_debug(step) {
                 result::trim_for_debug(&mut result);
-            } else if attempt.status == Status::Skipped {
+            }
+            if attempt.status == Status::Skipped {
                 result.take("results");
             }
             line += " => ";

@@ -1,12 +1,13 @@
 //! The part of a result that Ansible prints after `=>`.
 
 use understudy_trace::Attempt;
-use understudy_value::{Data, Map, Value, json};
+use understudy_value::{Data, Map, Value, json, yaml};
 
 use crate::{ResultFormat, Settings};
 
 const CENSORED: &str =
     "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
+const WIDEST_INDENT: usize = 64;
 const KEPT_UNDER_NO_LOG: [&str; 3] = ["attempts", "changed", "retries"];
 const NEVER_SHOWN: [&str; 5] = ["failed", "skipped", "exception", "warnings", "deprecations"];
 const SHOWN_FROM_VVV: [&str; 2] = ["diff", "invocation"];
@@ -54,15 +55,56 @@ pub(crate) fn dump(result: Map, always_shown: bool, settings: &Settings) -> Stri
             }
         });
     }
-    let is_roomy = always_shown || settings.verbosity >= 3;
+    let indent = " ".repeat(settings.result_indentation.min(WIDEST_INDENT));
     match settings.result_format {
-        ResultFormat::Json | ResultFormat::Yaml => {
-            let indent = " ".repeat(settings.result_indentation);
-            let is_pretty = is_roomy || settings.pretty_results == Some(true);
-            let indent = is_pretty.then_some(indent.as_str());
+        ResultFormat::Json => {
+            let is_roomy = always_shown || settings.verbosity >= 3;
+            let indent = (is_roomy || settings.pretty_results == Some(true)).then_some(&*indent);
             json::dump(&result, json::Style { indent, sort_keys: true, ..json::Style::default() })
         }
+        ResultFormat::Yaml => {
+            let is_pretty = settings.pretty_results != Some(false);
+            if is_pretty {
+                prettify(&mut result, settings.verbosity);
+            }
+            let scalars = if is_pretty { yaml::Scalars::Readable } else { yaml::Scalars::Plain };
+            let style = yaml::Style { indent: indent.len(), scalars, ..yaml::Style::default() };
+            let text = yaml::dump(&result, style);
+            let lines = text
+                .lines()
+                .map(|line| if line.is_empty() { ["\n", "", ""] } else { ["\n", &indent, line] });
+            lines.flatten().collect()
+        }
     }
+}
+
+/// Gives up what a block of YAML cannot hold, and the lists that only repeat the output.
+fn prettify(result: &mut Value, verbosity: u8) {
+    if let Some(map) = result.as_map_mut().filter(|_| verbosity < 3) {
+        for (whole, lines) in [("stdout", "stdout_lines"), ("stderr", "stderr_lines")] {
+            if map.contains_key(whole) && map.contains_key(lines) {
+                map.set(lines, "<omitted>");
+            }
+        }
+    }
+    result.update_all(&mut |value| {
+        if let Some(text) = value.as_str().filter(|text| text.contains('\n')) {
+            let lines: Vec<_> = text.trim().lines().map(tidy).collect();
+            *value = lines.join("\n").into();
+        }
+    });
+}
+
+fn tidy(line: &str) -> String {
+    let mut tidied = Vec::new();
+    for character in line.trim_end().chars() {
+        match character {
+            '\t' => tidied.resize((tidied.len() + 1).next_multiple_of(8), ' '),
+            _ if character.is_control() => {}
+            _ => tidied.push(character),
+        }
+    }
+    tidied.into_iter().collect()
 }
 
 fn has_internal_key(value: &Value) -> bool {

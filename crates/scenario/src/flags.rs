@@ -54,7 +54,7 @@ pub struct Flags {
     /// Run notified handlers on failed hosts too
     #[arg(long)]
     pub force_handlers: bool,
-    /// Forget cached facts before the run
+    /// Has no effect: no facts are kept between runs
     #[arg(long)]
     pub flush_cache: bool,
     /// Folders that hold your own modules, joined by colons

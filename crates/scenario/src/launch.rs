@@ -8,7 +8,7 @@ use understudy_playbook::Fault;
 use understudy_project::{Project, ResultFormat, Settings};
 use understudy_report::{self as report, Printer, Sources};
 use understudy_text::path;
-use understudy_value::Problem;
+use understudy_value::{Problem, Span};
 
 use crate::Flags;
 
@@ -24,6 +24,7 @@ impl Launch {
         let mut settings = Settings::load(&*controller).map_err(bad_settings)?;
         overrule(&mut settings, &flags, &controller.current_dir());
         let project = Project::new(controller, settings).map_err(Fault::general)?;
+        unmet_wishes(project.settings()).for_each(|wish| project.warn(wish));
         Ok(Self { project: Arc::new(project), flags })
     }
 
@@ -68,6 +69,7 @@ impl Launch {
             file: given.file.clone(),
             columns,
             result_format: match given.result_format {
+                _ if callback(given) == "yaml" => report::ResultFormat::Yaml,
                 ResultFormat::Json => report::ResultFormat::Json,
                 ResultFormat::Yaml => report::ResultFormat::Yaml,
             },
@@ -89,6 +91,26 @@ impl Launch {
     fn verbosity(&self) -> u8 {
         self.project.settings().verbosity.try_into().unwrap_or(u8::MAX)
     }
+}
+
+/// The settings for the output that we do not follow. They change no result, so the run goes on.
+fn unmet_wishes(settings: &Settings) -> impl Iterator<Item = Problem> {
+    let other_callback = (!matches!(callback(settings), "default" | "yaml")).then(|| {
+        let name = &settings.stdout_callback;
+        format!("stdout_callback '{name}' is not supported: this is the default one's output")
+    });
+    let arguments = settings.display_args_to_stdout.then(|| {
+        "display_args_to_stdout is not supported: `understudy explain` shows arguments".to_owned()
+    });
+    other_callback
+        .into_iter()
+        .chain(arguments)
+        .map(|message| Problem::new(Span::default(), message))
+}
+
+/// Without its collection.
+fn callback(settings: &Settings) -> &str {
+    settings.stdout_callback.rsplit('.').next().unwrap_or_default()
 }
 
 /// Ansible's exit code for a bad option.

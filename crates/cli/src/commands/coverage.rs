@@ -4,12 +4,13 @@ use understudy_insight::Coverage;
 use understudy_report::{Style, Text};
 use understudy_scenario::Flags;
 
-use super::simulate::{record, simulator};
+use super::simulate::{record, simulator, without_listings};
 use crate::console::Console;
 use crate::failure::Exit;
 use crate::view;
 
 #[derive(clap::Args)]
+#[command(mut_args = without_listings)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     flags: Flags,

@@ -7,12 +7,13 @@ use understudy_report::{Style, Text};
 use understudy_scenario::{Flags, Recording};
 use understudy_value::{Problem, Span, closest};
 
-use super::simulate::{record, simulator};
+use super::simulate::{record, simulator, without_listings};
 use crate::console::Console;
 use crate::failure::{Exit, Failure};
 use crate::view;
 
 #[derive(clap::Args)]
+#[command(mut_args = without_listings)]
 pub(crate) struct Arguments {
     /// The host to ask about; needless if the run has only one
     #[arg(long)]

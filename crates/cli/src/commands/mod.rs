@@ -23,6 +23,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 /// Runs Ansible playbooks on simulated hosts or real ones, and says why each thing happened
 #[derive(Parser)]
 #[command(name = "understudy", version = VERSION.as_str(), propagate_version = true)]
+#[command(after_help = "Start with: understudy simulate -i inventory.ini site.yml")]
 #[command(infer_long_args = true, args_override_self = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]

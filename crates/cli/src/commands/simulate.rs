@@ -44,6 +44,19 @@ pub(crate) fn simulator(flags: Flags) -> Result<Simulator, Failure> {
     Ok(Simulator::on_disk(Arc::new(LocalController::default()), flags))
 }
 
+/// For a command that always runs the playbooks, and so takes none of the flags that only list.
+pub(crate) fn without_listings(argument: clap::Arg) -> clap::Arg {
+    let only_lists = ["list_hosts", "list_tasks", "list_tags", "syntax_check"];
+    let refuse = |given: &str| match given {
+        "false" => Ok(false),
+        _ => Err("this flag belongs to `simulate` and `run`"),
+    };
+    match only_lists.contains(&argument.get_id().as_str()) {
+        true => argument.hide(true).value_parser(refuse),
+        false => argument,
+    }
+}
+
 /// A run that prints only what would stop it, or leave it with no hosts.
 pub(crate) fn record(simulator: &Simulator, console: &Console) -> Result<Recording, Failure> {
     let sources = Mutex::new(Sources::new(simulator.files()));
