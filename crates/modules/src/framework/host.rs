@@ -76,6 +76,16 @@ impl<'a> Host<'a> {
         change(self.system).map(Some)
     }
 
+    /// Writes even in check mode, as Ansible does. Only for the records of `async` jobs, which
+    /// must outlast the connection.
+    pub(crate) fn keep_books(
+        &mut self,
+        write: impl FnOnce(&mut dyn System) -> Result<()>,
+    ) -> Result<()> {
+        self.seen.get_mut().clear();
+        write(self.system)
+    }
+
     pub(crate) fn is_check(&self) -> bool {
         self.request.check
     }

@@ -10,10 +10,11 @@ use understudy_value::json;
 
 use super::command;
 use crate::Verdict;
-use crate::files::{self, Mode, Wanted};
+use crate::files;
 use crate::framework::*;
 
 const RUNNING: &str = "_running";
+const WITHHELD: &str = "_withheld";
 /// What `Machine::start` leaves beside the record.
 const STREAMS: [&str; 4] = ["in", "out", "err", "rc"];
 /// Ansible looks at a job this often, so a job gets the next multiple of it.
@@ -25,25 +26,31 @@ pub(crate) fn run(host: &mut Host, module: impl FnOnce(&mut Host) -> Outcome) ->
     let number = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
     let name = |hash: &str| format!("{folder}j{}.{}", number(&hash[..10]), number(&hash[10..14]));
     let record = files::unused_path(host, name)?;
-    if !host.is_check() {
-        let private = Wanted::default().with_mode(Some(Mode::Exact(0o700)));
-        files::make_dirs(host, &folder, &private)?;
+    if !host.exists(&folder)? {
+        host.keep_books(|system| {
+            system
+                .create_dir(&folder)
+                .and_then(|()| system.set_attributes(&folder, &private(0o700), true))
+        })?;
     }
-    (host.changed, host.job) = (false, Some(record.clone()));
+    host.job = Some(record.clone());
     let mut result = match module(host) {
         Err(failure) if *failure.verdict() != Verdict::Measured => return Err(failure),
         outcome => outcome.unwrap_or_else(|failure| crate::Reply::from(failure).result),
     };
     result.entry("changed".into()).or_insert(host.changed.into());
+    result.set(WITHHELD, host.verdict == Verdict::Withheld);
     let text = json::dump(&result.into(), json::Style::default());
     let id = path::basename(&record);
-    let private = Attributes { mode: Some(0o600), ..Attributes::default() };
-    if host.apply(|system| system.write(&record, &mut text.as_bytes(), &private))?.is_none() {
-        host.system().write_scratch(id, &mut text.as_bytes(), 0o600)?;
-    }
+    host.keep_books(|system| system.write(&record, &mut text.as_bytes(), &private(0o600)))?;
+    host.changed = true;
     Ok(
         map! { "ansible_job_id" => id, "results_file" => &record, "started" => true, "finished" => false },
     )
+}
+
+fn private(mode: u32) -> Attributes {
+    Attributes { mode: Some(mode), ..Attributes::default() }
 }
 
 /// Starts a job's program, and gives what its record must hold.
@@ -61,17 +68,13 @@ pub(super) fn results_file(host: &Host, id: &str) -> String {
     format!("{}/{id}", folder.trim_end_matches('/'))
 }
 
-/// A job's record. Check mode keeps its records in the scratch folder.
+/// A job's record.
 pub(super) fn find(host: &Host, id: &str) -> Outcome<Option<String>> {
     if matches!(id, "" | "." | "..") || id.contains('/') {
         return Ok(None);
     }
-    let usual = results_file(host, id);
-    if host.exists(&usual)? {
-        return Ok(Some(usual));
-    }
-    let checked = path::join(&host.system().scratch_dir()?, id);
-    Ok(host.exists(&checked)?.then_some(checked))
+    let record = results_file(host, id);
+    Ok(host.exists(&record)?.then_some(record))
 }
 
 /// `None` while the job runs.
@@ -81,8 +84,9 @@ pub(super) fn result(host: &mut Host, record: &str) -> Outcome<Option<Map>> {
     let Some(mut result) = stored.as_map().cloned() else {
         return fail!("Could not parse job output in {record}");
     };
+    let was_withheld = result.take(WITHHELD).is_some_and(|it| it.is_truthy());
     let Some(running) = result.take(RUNNING) else {
-        if record.starts_with(&system.scratch_dir()?) && result.contains_key("cmd") {
+        if was_withheld {
             host.verdict = Verdict::Withheld;
         }
         return Ok(Some(result));
@@ -113,7 +117,7 @@ pub(super) fn erase(host: &mut Host, record: &str) -> Outcome<()> {
         STREAMS.map(|stream| format!("{record}.{stream}")).into_iter().chain([record.to_owned()])
     {
         if host.exists(&path)? {
-            host.apply_quietly(|system| system.remove(&path))?;
+            host.keep_books(|system| system.remove(&path))?;
         }
     }
     Ok(())
