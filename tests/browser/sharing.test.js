@@ -55,7 +55,7 @@ journey("understudy serve opens a project", async (visit) => {
   try {
     const [url] = await once(createInterface(server.stdout), "line");
     const it = await visit({ url });
-    await it.sees(it.cell("logs : Show the policy", 2), "keep 3 days");
+    await it.sees(it.cell("Show the policy", 2), "keep 3 days");
   } finally {
     server.kill();
   }
@@ -70,7 +70,7 @@ journey("an exported zip and a folder open again", async (visit) => {
   await download.saveAs(join(scratch, "playbook.zip"));
 
   await it.page.locator("#pick-folder").setInputFiles(EXAMPLE.cwd);
-  await it.sees(it.cell("logs : Show the policy", 1), "keep 30 days");
+  await it.sees(it.cell("Show the policy", 1), "keep 30 days");
   await it.page.locator("#pick-zip").setInputFiles(join(scratch, "playbook.zip"));
   await it.sees(it.cell("Greet", 1), "zipped");
 });

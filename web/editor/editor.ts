@@ -51,10 +51,14 @@ export class Editor {
     this.#path = undefined;
   }
 
-  annotate(underlines: Underline[], outcomes: LineOutcomes[]): void {
+  underline(underlines: Underline[]): void {
     const { state } = this.#view;
     const diagnostics = underlines.map((underline) => toDiagnostic(state.doc, underline));
-    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: setOutcomes.of(outcomes) });
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  outcomes(lines: LineOutcomes[]): void {
+    this.#view.dispatch({ effects: setOutcomes.of(lines) });
   }
 
   /** Tints the selected task's first line; 0 tints none. */

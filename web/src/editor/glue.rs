@@ -11,7 +11,6 @@ use understudy_protocol::{Complete, Describe, Question};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use super::annotations::{LineOutcomes, Underline};
 use crate::state::State;
 use crate::workspace::Workspace;
 
@@ -26,7 +25,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn forget(this: &Editor);
     #[wasm_bindgen(method)]
-    fn annotate(this: &Editor, underlines: JsValue, outcomes: JsValue);
+    pub(super) fn underline(this: &Editor, underlines: JsValue);
+    #[wasm_bindgen(method)]
+    pub(super) fn outcomes(this: &Editor, lines: JsValue);
     #[wasm_bindgen(method)]
     pub(super) fn spotlight(this: &Editor, line: u32);
     #[wasm_bindgen(method)]
@@ -37,10 +38,6 @@ extern "C" {
 
 pub(super) fn mount(parent: &HtmlElement, workspace: Rc<RefCell<Workspace>>) -> Editor {
     Editor::new(parent, Page(workspace))
-}
-
-pub(super) fn annotate(editor: &Editor, underlines: &[Underline], outcomes: &[LineOutcomes]) {
-    editor.annotate(to_js(&underlines), to_js(&outcomes));
 }
 
 /// What the editor calls.
@@ -97,6 +94,6 @@ impl Page {
     }
 }
 
-fn to_js(data: &impl Serialize) -> JsValue {
+pub(super) fn to_js(data: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(data).expect("what the editor is given is plain data")
 }

@@ -10,7 +10,7 @@ use understudy_protocol::path_of;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use self::glue::Editor;
+use self::glue::{Editor, to_js};
 use crate::browser;
 use crate::files::FileTree;
 use crate::widgets::{empty, icon_button};
@@ -78,11 +78,11 @@ fn CodeMirror() -> Html {
     use_editor(&editor, (opened, file.clone(), results.revision, results.broken.clone()), {
         let results = results.clone();
         move |editor, (_, file, ..)| {
-            glue::annotate(
-                editor,
-                &annotations::underlines(&results, file),
-                &annotations::outcomes(&results.grid, file),
-            );
+            editor.underline(to_js(&annotations::underlines(&results, file)));
+            // An older run's marks have moved with the edits since, which its positions have not.
+            if results.broken.is_none() {
+                editor.outcomes(to_js(&annotations::outcomes(&results.grid, file)));
+            }
         }
     });
     use_editor(&editor, (file, selected), |editor, (_, span)| {

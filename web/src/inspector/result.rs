@@ -48,7 +48,7 @@ pub(super) fn diff(workspace: &Workspace, pieces: Option<&[Piece]>) -> Html {
     }
     html! {
         <div class="card diff">
-            for piece in pieces { <pre class={piece.tone.map(tone_class)}>{&piece.text}</pre> }
+            for piece in pieces.iter().filter(|piece| !piece.text.trim().is_empty()) { <pre class={piece.tone.map(tone_class)}>{&piece.text}</pre> }
         </div>
     }
 }

@@ -67,7 +67,7 @@ fn name(workspace: &Workspace, variable: &VariableName, chosen: Option<&str>) ->
 fn trace(variable: &Variable) -> Html {
     let value = html! { <div class="card-body">{value_tree(&variable.value)}</div> };
     let ladder = html! {
-        <table class="rows ladder"><tbody>{for variable.definitions.iter().map(definition)}</tbody></table>
+        <ol class="ladder">{for variable.definitions.iter().map(definition)}</ol>
     };
     // A long value would push the ladder out of sight.
     let body = match variable.value.kind {
@@ -85,14 +85,14 @@ fn trace(variable: &Variable) -> Html {
 
 fn definition(Definition { level, source, span, written, wins }: &Definition) -> Html {
     html! {
-        <tr class={if *wins { "winner" } else { "struck" }}>
-            <th scope="row">
-                <span class="level" title="Its rank among Ansible's 22 levels">{*level}</span>
-                {source}
-                <span class="unseen">{if *wins { " wins" } else { " loses" }}</span>
-            </th>
-            <td><div class="two-lines">{value_line(written)}</div></td>
-            <td><Place span={*span} /></td>
-        </tr>
+        <li class={classes!("rung", if *wins { "winner" } else { "struck" })}>
+            <span class="level" title="Its rank among Ansible's 22 levels">{*level}</span>
+            <div class="two-lines">{value_line(written)}</div>
+            <span class="cluster">
+                <span class="type">{source}</span>
+                <span class="unseen">{if *wins { "wins" } else { "loses" }}</span>
+                <Place span={*span} />
+            </span>
+        </li>
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use understudy_insight::{self as insight, Run};
 use understudy_protocol::{CellRef, Row, RowKind};
-use understudy_trace::{Enclosure, EnclosureKind, StepId, StepKind};
+use understudy_trace::{Enclosure, EnclosureKind, Step, StepId, StepKind};
 use understudy_value::Span;
 
 pub(crate) use self::cells::Earlier;
@@ -61,7 +61,7 @@ impl Sheet {
         let kind = if step.kind == StepKind::Handler { RowKind::Handler } else { RowKind::Task };
         let names: Vec<_> = self.headings.iter().map(|heading| &heading.name).collect();
         let identity = FxBuildHasher.hash_one((&step.name, names));
-        let task = self.blank(identity, kind, step.name.clone(), depth, step.span);
+        let task = self.blank(identity, kind, label(step).to_owned(), depth, step.span);
         let (key, source) = (task.key, pair.source());
         self.row_of_real.extend(source.real.map(|step| (step, self.rows.len())));
         self.row_of_check.extend(source.check.map(|step| (step, self.rows.len())));
@@ -120,6 +120,14 @@ impl Sheet {
         self.rows.push(row);
         self.sources.push(source);
     }
+}
+
+/// Without the `role : ` of Ansible's banner, as the role has a heading.
+fn label(step: &Step) -> &str {
+    let mut roles = step.path.iter().filter(|enclosure| enclosure.kind == EnclosureKind::Role);
+    let unprefixed =
+        roles.find_map(|role| step.name.strip_prefix(&*role.name)?.strip_prefix(" : "));
+    unprefixed.unwrap_or(&step.name)
 }
 
 /// `None` for what the play's own heading already stands for.
