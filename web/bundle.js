@@ -6,16 +6,19 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR;
-const shared = { bundle: true, minify: true, legalComments: "eof", logLevel: "warning" };
+const shared = { bundle: true, minify: true, logLevel: "warning" };
 
-await build({
+const { metafile } = await build({
   ...shared,
+  metafile: true,
   entryPoints: { editor: "web/editor/editor.ts", page: "web/styles/index.css" },
   outdir: site,
   format: "esm",
   loader: { ".svg": "dataurl", ".woff2": "file" },
   assetNames: "[name]",
 });
+
+await writeFile(join(site, "licences.txt"), await licences(Object.keys(metafile.inputs)));
 
 const files = (await readdir(site)).filter((name) => name !== "index.html").sort();
 const version = await fingerprint(["index.html", ...files]);
@@ -31,6 +34,18 @@ await build({
     FILES: JSON.stringify(files.map((name) => `${version}/${name}`)),
   },
 });
+
+/**
+ * @param {string[]} inputs The paths of everything that was bundled.
+ * @returns {Promise<string>} The licence of each package among them.
+ */
+async function licences(inputs) {
+  const packages = inputs.map((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
+  const texts = [...new Set(packages.filter(Boolean))].map(
+    async (folder) => `${folder}\n\n${await readFile(join(folder, "LICENSE"), "utf8")}`,
+  );
+  return (await Promise.all(texts)).join("\n\n");
+}
 
 /**
  * @param {string[]} names

@@ -86,6 +86,11 @@ journey("a bare list of tasks is offered a play", async (visit) => {
   await it.sees(it.cell("Greet", 2), "hello");
 });
 
+journey("a run with no hosts says so", async (visit) => {
+  const it = await visit({ files: { "site.yml": greeting("hello").replace("all", "nobody") } });
+  await it.sees(it.page.getByRole("alert"), /No task ran.*nobody/s);
+});
+
 journey("a runaway template is stopped, and the next edit runs", async (visit) => {
   const it = await visit({ files: { "site.yml": greeting("hello") } });
   const loops = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";

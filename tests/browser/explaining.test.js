@@ -32,7 +32,7 @@ journey("a variable is traced to its line", async (visit) => {
   const it = await visit();
   await it.openExample("Which value wins");
   await it.press("button", "Trace keep_days");
-  await it.sees(it.inspector.locator(".winner"), /host_vars.*3/s);
+  await it.sees(it.inspector.locator(".winner"), /3\s*integer.*host_vars/s);
   assert.equal(await it.inspector.locator(".struck").count(), 3);
   await it.press("button", "group_vars/all.yml:1");
   await it.sees(it.page.locator(".cm-content:focus"), "keep_days: 30");
@@ -64,13 +64,17 @@ journey("an unknown command is scripted in one click", async (visit) => {
   await it.sees(it.editor, "appctl version");
 });
 
-journey("a second run changes nothing, until the hosts are reset", async (visit) => {
+journey("a second run changes only what was edited, until the hosts are reset", async (visit) => {
   const it = await visit();
   await it.press("button", "Run again");
   await it.sees(it.results, /Run 2.*\D0 changed/s);
   await it.sees(it.cell("Reload nginx", 1), "not notified");
+  await it.press("button", "site.conf.j2");
+  await it.write("# another\n");
+  await it.sees(it.cell("Write the site's settings", 1), "changed");
+  await it.sees(it.cell("Install nginx with apt", 1), "ok");
   await it.press("button", "Reset");
-  await it.sees(it.cell("Reload nginx", 1), "changed");
+  await it.sees(it.cell("Install nginx with apt", 1), "changed");
 });
 
 journey("hosts are browsed after the run, cloned, unplugged and removed", async (visit) => {

@@ -75,6 +75,16 @@ journey("an exported zip and a folder open again", async (visit) => {
   await it.sees(it.cell("Greet", 1), "zipped");
 });
 
+journey("a dropped folder opens", async (visit) => {
+  const it = await visit();
+  const session = await it.page.context().newCDPSession(it.page);
+  const data = { items: [], files: [resolve(EXAMPLE.cwd)], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data });
+  }
+  await it.sees(it.cell("Show the policy", 1), "keep 30 days");
+});
+
 journey("a draft survives a reload, a second tab and a link", async (visit) => {
   const first = await visit({ files: { "site.yml": greeting("linked") } });
   const link = await first.copy("Copy the link");

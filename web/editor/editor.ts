@@ -108,6 +108,8 @@ export class Editor {
         "aria-label": `${path}. Press Escape, then Tab, to leave the editor.`,
         tabindex: "0",
       }),
+      // Dropped files are the page's to open, and not text to insert.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => this.#report(path, update)),
     ];
   }

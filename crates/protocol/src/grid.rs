@@ -36,7 +36,7 @@ pub enum RowKind {
     Item,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellRef {
     pub row: usize,
     pub host: String,

@@ -1,6 +1,7 @@
 //! A run as a whole: its recap, its coverage, and what went wrong.
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use understudy_engine::ANSIBLE_VERSION;
 use understudy_insight::{Entry, Run};
 use understudy_protocol::{CellRef, Coverage, Finding, Summary, span_of};
@@ -62,15 +63,15 @@ fn findings(last: &Last) -> Vec<Finding> {
             let (rule, span) = (found.rule, span_of(&found.at));
             let cell = found.step.zip(found.host).and_then(|(step, host)| cell_of(step, &host));
             let blank = Finding { rule, message: found.message, span, cells: Vec::new() };
-            let cells = &mut grouped.entry((rule.name(), span)).or_insert(blank).cells;
-            cells.extend(cell.filter(|cell| !cells.contains(cell)));
+            grouped.entry((rule.name(), span)).or_insert(blank).cells.extend(cell);
         }
     };
     if let Some(comparison) = &last.comparison {
         add(&comparison.check.run, &|step, host| last.sheet.check_cell(step, host));
     }
     add(&last.shown.run, &|step, host| last.sheet.real_cell(step, host));
-    grouped.into_values().take(MOST).collect()
+    let once_each = |it: Finding| Finding { cells: it.cells.into_iter().unique().collect(), ..it };
+    grouped.into_values().take(MOST).map(once_each).collect()
 }
 
 /// Faults in what the user wrote. A module that merely failed is the host's affair.

@@ -25,13 +25,17 @@ pub(crate) fn DropZone() -> Html {
             let (workspace, hover) = (workspace.clone(), hover.clone());
             let options = EventListenerOptions::enable_prevent_default();
             EventListener::new_with_options(&window(), kind, options, move |event| {
-                let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
+                let event: &DragEvent = event.unchecked_ref();
+                let transfer = event.data_transfer();
                 let Some(transfer) = transfer.filter(|it| it.types().includes(&"Files".into(), 0))
                 else {
                     return;
                 };
                 event.prevent_default();
-                hover.set(kind == "dragover");
+                // Leaving one element for another is not leaving the page.
+                hover.set(
+                    kind == "dragover" || kind == "dragleave" && event.related_target().is_some(),
+                );
                 if kind == "drop" {
                     import(workspace.clone(), read::dropped(&transfer));
                 }

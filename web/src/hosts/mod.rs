@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use self::records::RecordsView;
-use crate::widgets::{Tab, icon, icon_button, segments, tab_panel, tabs, text_of};
+use crate::widgets::{Select, Tab, icon, icon_button, segments, tab_panel, tabs, text_of};
 use crate::workspace::{Workspace, use_answer, use_workspace};
 
 /// With more hosts than this, the list is searched.
@@ -70,7 +70,8 @@ fn controls(workspace: &Workspace, card: &HostCard, presets: &[String]) -> Html 
         let host = name.clone();
         workspace.edit(move |event: Event| make(host.clone(), &event))
     };
-    let set_os = edit(|host, event| Edit::SetOs { host, os: text_of(event) });
+    let host = name.clone();
+    let set_os = workspace.edit(move |os| Edit::SetOs { host: host.clone(), os });
     let set_reachable = edit(|host, event| Edit::SetReachable {
         host,
         reachable: event.target_unchecked_into::<HtmlInputElement>().checked(),
@@ -79,15 +80,11 @@ fn controls(workspace: &Workspace, card: &HostCard, presets: &[String]) -> Html 
     let remove = edit(|host, _| Edit::RemoveHost { host });
     html! {
         <div class="cluster">
-            // A select that the user has touched ignores `selected`, so it is made anew.
-            <select key={card.os.clone()} class="field" aria-label={format!("Operating system of {name}")} onchange={set_os}>
-                for preset in presets { <option selected={*preset == card.os}>{preset}</option> }
-            </select>
-            <label key="reachable"><input type="checkbox" checked={card.reachable} onchange={set_reachable} />{"Reachable"}</label>
-            <key="buttons">
-                {icon_button("copy", format!("Clone {name}"), clone.reform(Into::into))}
-                {icon_button("trash", format!("Remove {name}"), remove.reform(Into::into))}
-            </>
+            <Select label={format!("Operating system of {name}")} options={presets.to_vec()}
+                value={card.os.clone()} onchange={set_os} />
+            <label><input type="checkbox" checked={card.reachable} onchange={set_reachable} />{"Reachable"}</label>
+            {icon_button("copy", format!("Clone {name}"), clone.reform(Into::into))}
+            {icon_button("trash", format!("Remove {name}"), remove.reform(Into::into))}
         </div>
     }
 }

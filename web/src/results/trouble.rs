@@ -1,10 +1,10 @@
-//! Why the grid is an older run's.
+//! Why the grid is an older run's, or stops short.
 
 use understudy_protocol::{Edit, Tone};
 use yew::prelude::*;
 
 use crate::engine::{Halt, SILENCE_SECONDS};
-use crate::state::Broken;
+use crate::state::{Broken, Panel};
 use crate::widgets::{ProblemCallout, callout};
 use crate::workspace::{Workspace, use_workspace};
 
@@ -14,7 +14,10 @@ const PROBLEMS_SHOWN: usize = 20;
 pub(super) fn Trouble() -> Html {
     let workspace = use_workspace();
     let content = match workspace.results.broken.as_deref() {
-        None => return html! {},
+        None => match cut_short(&workspace) {
+            Some(content) => content,
+            None => return html! {},
+        },
         Some(Broken::Project { bare_tasks: Some(path), .. }) => {
             offer_play(&workspace, path.clone())
         }
@@ -24,6 +27,21 @@ pub(super) fn Trouble() -> Html {
         Some(Broken::Halted(halt)) => halted(&workspace, halt),
     };
     html! { <div class="overlay" role="alert">{content}</div> }
+}
+
+/// What no cell can show: a fault outside any task, or a run in which there was no task.
+fn cut_short(workspace: &Workspace) -> Option<Html> {
+    let summary = workspace.results.summary.as_ref().filter(|_| workspace.panel == Panel::Grid)?;
+    if let Some((problem, _)) = summary.errors.iter().find(|(_, cell)| cell.is_none()) {
+        return Some(html! { <ProblemCallout problem={problem.clone()} /> });
+    }
+    let body = html! {
+        <>
+            <p>{"No task ran on any host."}</p>
+            for warning in summary.warnings.iter().take(PROBLEMS_SHOWN) { <p class="muted">{&warning.message}</p> }
+        </>
+    };
+    (summary.rows == 0).then(|| callout(Tone::Skip, "info", body))
 }
 
 fn offer_play(workspace: &Workspace, path: String) -> Html {
