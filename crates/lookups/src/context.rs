@@ -39,6 +39,8 @@ impl Context<'_> {
                 .kind()
             {
                 ErrorKind::Unsupported => Error::unsupported(error.to_string()),
+ErrorKind::NotFound => Error::unsupported(format!("`{label}` cannot run: the controller lacks the program"))
+    .with_help(format!("install it; or, to simulate it, give localhost `commands: [{{match: {:?}, stdout: ...}}]` in simulation.yml", label.replace(' ', " * "))),
                 _ => Error::new(format!("{label}: {error}")),
             })?;
         if ran.rc != 0 {

@@ -1,7 +1,7 @@
 //! A random password, kept in a file so that later runs get the same one.
 
 use parking_lot::Mutex;
-use understudy_lang::Error;
+use understudy_lang::{Error, Random};
 use understudy_text::path;
 use understudy_value::{Marks, Value, map};
 
@@ -110,7 +110,7 @@ fn generate(call: &Call<'_>, options: &Options) -> Result<String, Error> {
     }
     Ok(match options.text("seed") {
         Some(seed) => {
-            let mut seeded = understudy_lang::Random::from_text(&seed);
+            let mut seeded = Random::from_text(&seed);
             pick(&alphabet, length, |count| seeded.below(count as u64) as usize)
         }
         None => pick(&alphabet, length, |count| random(call, count)),
