@@ -29,6 +29,24 @@ impl Inventory {
         inventory
     }
 
+    /// The inventory as the variable `groups` tells it, with no children or variables, and with
+    /// the hosts in the order of `all`. The `inventory_hostnames` lookup searches this.
+    pub fn flattened(&self) -> &Self {
+        self.derived.flattened.get_or_init(|| {
+            let mut flat = Self::empty(self.project.clone());
+            for (group, name) in self.groups.keys().enumerate() {
+                flat.groups.entry(name.clone()).or_insert_with(Group::new);
+                for host in self.members(group).iter() {
+                    let entry = flat.hosts.entry(self.host_name(*host).clone());
+                    let host = entry.index();
+                    entry.or_default();
+                    flat.join(host, group);
+                }
+            }
+            flat
+        })
+    }
+
     /// What `add_host` does. Tells whether anything changed.
     pub fn add_host<S: AsRef<str>>(
         &mut self,

@@ -62,6 +62,7 @@ struct Group {
 #[derive(Default)]
 struct Derived {
     groups: OnceLock<Value>,
+    flattened: OnceLock<Inventory>,
     depths: OnceLock<Vec<usize>>,
     members: RwLock<FxHashMap<GroupId, Arc<[HostId]>>>,
     group_names: RwLock<FxHashMap<HostId, Value>>,

@@ -202,8 +202,7 @@ fn split_subscript(term: &str) -> Option<(&str, isize, Option<usize>)> {
         return Some((name, position, None));
     }
     let (first, last) = inside.split_once([':', '-'])?;
-    let first =
-        if first.is_empty() { 0 } else { first.parse().ok().filter(|first| *first >= 0)? };
+    let first = first.parse().ok().filter(|first| *first >= 0)?;
     let last = if last.is_empty() { usize::MAX } else { last.parse().ok()? };
     Some((name, first, Some(last).filter(|last| *last != 0)))
 }

@@ -73,7 +73,7 @@ fn own_variables(context: &Context<'_>, found: &str, text: &str, args: &Map) -> 
     if may_read("template_uid") {
         variables.set(
             "template_uid",
-            context.run(&["ls", "-ldL", found], "ls")?.split_whitespace().nth(2),
+            context.run(&["ls", "-ld", found], "ls")?.split_whitespace().nth(2),
         );
     }
     if context.templar.scope().variable("ansible_managed").is_none() {

@@ -44,10 +44,11 @@ fn gather(terms: &[Value], options: &mut Options, names: &mut Vec<String>) -> Re
         }
         let files = if term.as_map().is_some() { options.get("files") } else { Some(term) };
         let folders = split(options.get("paths"), &[',', ';', ':'])?;
-        for file in split(files, &[',', ';'])? {
-            names.extend(folders.iter().map(|folder| path::join(folder, &file)));
-            names.extend(folders.is_empty().then_some(file));
-        }
+        let files = split(files, &[',', ';'])?;
+        names.extend(
+            folders.iter().flat_map(|folder| files.iter().map(|file| path::join(folder, file))),
+        );
+        names.extend(files.into_iter().filter(|_| folders.is_empty()));
     }
     Ok(())
 }

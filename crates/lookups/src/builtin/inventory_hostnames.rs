@@ -7,6 +7,11 @@ use crate::call::Call;
 
 pub(super) fn run(call: &Call<'_>) -> Result<Vec<Value>, Error> {
     // Ansible gives no hosts for a faulty pattern.
-    let hosts = call.context.inventory.select(&call.texts()?, Span::default()).unwrap_or_default();
+    let hosts = call
+        .context
+        .inventory
+        .flattened()
+        .select(&call.texts()?, Span::default())
+        .unwrap_or_default();
     Ok(hosts.into_iter().map(Value::from).collect())
 }

@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use understudy_lang::{Error, Random};
 use understudy_text::path;
-use understudy_value::{Marks, Value, map};
+use understudy_value::{Map, Marks, Value, map};
 
 use super::{MAX_ITEMS, too_many};
 use crate::call::Call;
@@ -31,7 +31,8 @@ pub(super) fn run(call: &Call<'_>) -> Result<Vec<Value>, Error> {
 }
 
 fn password(call: &Call<'_>, term: &str) -> Result<Value, Error> {
-    let mut options = call.options.clone();
+    // In Ansible, a term that has options of its own gets none of the keywords.
+    let mut options = if term.contains(' ') { Options(Map::new()) } else { call.options.clone() };
     let name = match term.contains(' ') {
         true => options.absorb(term, &["chars", "encrypt", "ident", "length", "seed"])?,
         false => Some(term.to_owned()),

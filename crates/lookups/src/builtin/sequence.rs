@@ -56,12 +56,17 @@ fn absorb_short_form(term: &str, options: &mut Options) -> bool {
 fn numbers(options: &Options) -> Result<impl Iterator<Item = i128> + use<>, Error> {
     let number = |name| options.number(name).map(|number| number.map(i128::from));
     let (start, stride) = (number("start")?.unwrap_or(1), number("stride")?.unwrap_or(1));
-    let count = match (number("count")?, number("end")?) {
+    let end = match (number("count")?, number("end")?) {
         (None, None) => return Err(Error::new("sequence needs a count or an end")),
         (Some(_), Some(_)) => return Err(Error::new("sequence takes a count or an end, not both")),
-        _ if stride == 0 => 0,
-        (Some(count @ 0..), None) => count,
-        (None, Some(end)) if (end - start).signum() * stride >= 0 => (end - start) / stride + 1,
+        (Some(0), None) => None,
+        // Counting down, Ansible goes past the count.
+        (Some(count), None) => Some(start + count * stride - 1),
+        (None, end) => end,
+    };
+    let count = match end.filter(|_| stride != 0) {
+        None => 0,
+        Some(end) if (end - start).signum() * stride >= 0 => (end - start) / stride + 1,
         _ if stride > 0 => return Err(Error::new("to count backwards make stride negative")),
         _ => return Err(Error::new("to count forward don't make stride negative")),
     };
