@@ -17,6 +17,8 @@ pub struct Inspect {
 pub struct Inspection {
     pub reason: Note,
     pub notes: Vec<Note>,
+    /// How many items its loop had. They have the conditions and the arguments.
+    pub items: usize,
     /// For a failure, how far the task got.
     pub stages: Vec<Stage>,
     pub tags: Vec<TagView>,
@@ -72,6 +74,7 @@ impl Inspection {
         Self {
             reason,
             notes: Vec::new(),
+            items: 0,
             stages: Vec::new(),
             tags: Vec::new(),
             script: None,

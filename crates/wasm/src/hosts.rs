@@ -119,7 +119,8 @@ fn file(file: FileView) -> (String, Vec<String>) {
 }
 
 fn field(value: Option<&Value>) -> String {
-    value.map_or(&[][..], Value::listed).iter().map(Value::to_string).join(", ")
+    let text = |value: &Value| value.as_str().map_or_else(|| flow(value), str::to_owned);
+    value.map_or(&[][..], Value::listed).iter().map(text).join(", ")
 }
 
 fn written_names(entry: &Map, section: Section) -> Vec<String> {

@@ -102,9 +102,9 @@ impl<'a> Subject<'a> {
 
     fn inspect(&self, explanation: Explanation) -> Option<Inspection> {
         let Explanation { outcome, items, tags, registered, reads, action, .. } = explanation;
-        let outcome = match self.item {
-            Some(index) => items.into_iter().nth(index)?,
-            None => outcome,
+        let (outcome, items) = match self.item {
+            Some(index) => (items.into_iter().nth(index)?, Vec::new()),
+            None => (outcome, items),
         };
         let Outcome {
             mark, reason, mut notes, stages, conditions, arguments, result, diff, ..
@@ -115,7 +115,10 @@ impl<'a> Subject<'a> {
         let Recording { run, finished, .. } = self.side;
         let history =
             registered.iter().flat_map(|name| run.history(&finished.history(self.host, name)));
-        let diff = diff.map(|diff| output::pieces(understudy_report::diff(&diff.0, DIFF_CONTEXT)));
+        let diffs = diff.iter().chain(items.iter().filter_map(|item| item.diff.as_ref()));
+        let diff: Vec<_> = diffs
+            .flat_map(|diff| output::pieces(understudy_report::diff(&diff.0, DIFF_CONTEXT)))
+            .collect();
         let in_diff_mode = self.attempts().all(|attempt| attempt.diff);
         Some(Inspection {
             notes,
@@ -129,7 +132,8 @@ impl<'a> Subject<'a> {
             registered,
             action,
             arguments: convert(arguments),
-            diff: diff.or(in_diff_mode.then(Vec::new)),
+            diff: (in_diff_mode || !diff.is_empty()).then_some(diff),
+            items: items.len(),
             ..Inspection::bare(reason)
         })
     }

@@ -39,7 +39,7 @@ pub(super) fn RecordsView(Props { host }: &Props) -> Html {
     html! {
         <div class="records-table" data-section={answer.section.key()}>
             <div class="record caption record-head">
-                <input type="search" class="field" placeholder={format!("Search by {name}")}
+                <input type="search" class="field" placeholder="Search"
                     aria-label={format!("Search by {name}")} value={view.filter.clone()}
                     oninput={filter.reform(|event: InputEvent| text_of(&event))} />
                 for field in fields { <span>{*field}</span> }

@@ -6,12 +6,13 @@ mod result;
 mod variables;
 mod why;
 
-use understudy_protocol::{Inspect, Inspection, Mode};
+use understudy_insight::count;
+use understudy_protocol::{CellRef, Inspect, Inspection, Mode};
 use yew::prelude::*;
 
 use self::variables::Variables;
 use crate::state::Aspect;
-use crate::widgets::{Look, Tab, empty, segments, tab_panel, tabs};
+use crate::widgets::{CellLink, Look, Tab, empty, segments, tab_panel, tabs};
 use crate::workspace::{Workspace, use_answer, use_workspace};
 
 const SIDES: [(bool, &str, &str); 2] =
@@ -70,10 +71,20 @@ fn content(workspace: &Workspace, at: &Inspect, inspection: &Inspection) -> Html
         Aspect::Why => why::view(workspace, &at.cell, inspection),
 
         Aspect::Result => result::view(inspection, &at.cell.host),
+        Aspect::Arguments if inspection.items > 0 => first_item(&at.cell, inspection.items),
         Aspect::Arguments => arguments::view(inspection),
         Aspect::Diff => result::diff(workspace, inspection.diff.as_deref()),
     };
     html! { <div class="scroll padded stack" tabindex="0" role="group" aria-label="Details">{body}</div> }
+}
+
+fn first_item(cell: &CellRef, items: usize) -> Html {
+    html! {
+        <p class="cluster muted">
+            {format!("A loop of {}, each with its own conditions and arguments.", count(items, "item"))}
+            <CellLink cell={CellRef { row: cell.row + 1, ..cell.clone() }} label="Show the first" />
+        </p>
+    }
 }
 
 /// A titled box.

@@ -21,6 +21,7 @@ pub(super) fn view(workspace: &Workspace, cell: &CellRef, inspection: &Inspectio
             } else if !inspection.stages.is_empty() {
                 <ol class="cluster" aria-label="How far it got">{for inspection.stages.iter().map(stage)}</ol>
             }
+            if inspection.items > 0 { {super::first_item(cell, inspection.items)} }
             for item in &inspection.conditions { {condition::view(workspace, item, &inspection.facts, &cell.host)} }
             for finding in findings {
                 {callout(Tone::Change, "warning", html! {
@@ -56,7 +57,7 @@ fn offer_script(workspace: &Workspace, script: &Script) -> Html {
     let onclick = workspace.edit(move |_| edit.clone());
     let body = html! {
         <>
-            <p>{"Understudy never invents a result. You can give the answer in simulation.yml:"}</p>
+            <p>{"You can give the answer in simulation.yml, for every host:"}</p>
             <pre>{script.lines.trim_end()}</pre>
             <button class="button compact primary" {onclick}>{"Script it"}</button>
         </>

@@ -19,8 +19,12 @@ impl State {
     pub(crate) fn take_edit(&mut self, edited: Result<Project, String>) {
         match edited {
             Ok(project) => {
+                let change = first_change(&self.project, &project);
                 self.earlier.clear();
                 *self.project_mut() = project;
+                if let Some((path, line)) = change {
+                    self.show_place(&path, line, 1, false);
+                }
             }
             Err(cause) => self.complain(cause),
         }
@@ -83,6 +87,14 @@ pub(super) fn first_file(project: &Project) -> AttrValue {
     let named = (0..words.len()).filter(|index| !is_value(*index)).map(|index| words[index]);
     let mut candidates = named.chain(project.files.keys().map(String::as_str));
     candidates.find(|path| project.files.contains_key(*path)).unwrap_or_default().to_owned().into()
+}
+
+/// The file and the line where two projects first differ.
+fn first_change(old: &Project, new: &Project) -> Option<(String, u32)> {
+    let (path, _) = new.files.iter().find(|(path, file)| old.files.get(*path) != Some(file))?;
+    let before = old.text(path).map_or("", |text| text).lines();
+    let same = before.zip(new.text(path)?.lines()).take_while(|(old, new)| old == new).count();
+    Some((path.clone(), u32::try_from(same + 1).ok()?))
 }
 
 fn is_within(path: &str, target: &str) -> bool {

@@ -46,7 +46,7 @@ impl State {
     /// Follows a mention of a cell, from outside the grid.
     pub(crate) fn go_to_cell(&mut self, cell: CellRef) {
         self.select(cell);
-        (self.pane, self.panel, self.aspect) = (Pane::Results, Panel::Grid, Aspect::Why);
+        (self.pane, self.panel) = (Pane::Results, Panel::Grid);
     }
 
     pub(crate) fn go_to_source(&mut self, span: Span) {

@@ -97,11 +97,14 @@ fn label(attempt: &Attempt) -> Option<String> {
     Some(brief(attempt.label.as_ref()?, attempt.no_log))
 }
 
-/// `debug`'s message, or the value of its `var`, which comes first in its result.
+/// `debug`'s message, or the value of its `var`, under the key that is not bookkeeping.
 fn said(attempt: &Attempt) -> Option<String> {
     let result =
         attempt.result.as_map().filter(|_| attempt.status == Status::Ok && attempt.always_shown)?;
-    let value = attempt.result.get("msg").or(result.values().next())?;
+    let is_the_var =
+        |(key, _): &(&Value, &Value)| !matches!(key.as_str(), Some("changed" | "failed"));
+    let value =
+        attempt.result.get("msg").or(result.iter().find(is_the_var).map(|(_, value)| value))?;
     attempt.result.get("results").is_none().then(|| brief(value, attempt.no_log))
 }
 
