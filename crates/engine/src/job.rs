@@ -53,17 +53,6 @@ impl Job {
         refusals.into_iter().reduce(together).map_or(Ok(job), Err)
     }
 
-    /// A role's folder, as a playbook that runs only that role.
-    pub fn load_role(
-        project: Arc<Project>,
-        options: Options,
-        folder: &str,
-    ) -> Result<Self, Refusal> {
-        let mut job = Self::empty(project, options)?;
-        job.playbooks.push(job.with_loader(|loader| loader.lone_role(folder))?);
-        Ok(job)
-    }
-
     pub fn inventory(&self) -> &Inventory {
         &self.inventory
     }

@@ -9,8 +9,7 @@ use understudy_value::Span;
 
 use crate::{Note, Place};
 
-/// A name, and where it is defined.
-type Handler = (String, Span);
+type CellKey = (StepId, Arc<str>);
 
 /// Fed event by event. It holds secrets as they are, so it is not for sending: its views are.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +21,9 @@ pub struct Run {
     /// The name of the first step written at each position.
     names: FxHashMap<Span, String>,
     /// The handlers that each step notified on each host.
-    pub(crate) notified: FxHashMap<(StepId, Arc<str>), Vec<Handler>>,
+    pub(crate) notified: FxHashMap<CellKey, Vec<Notification>>,
+    /// The hosts for which each host ran a `run_once` step.
+    pub(crate) followers: FxHashMap<CellKey, Vec<Arc<str>>>,
     pub(crate) lost_handlers: Vec<LostHandler>,
 }
 
@@ -38,6 +39,13 @@ pub struct Row {
 pub enum Entry {
     Result(Arc<Cell>),
     Absent(Absence),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Notification {
+    pub(crate) handler: String,
+    pub(crate) span: Span,
+    pub(crate) is_lost: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,14 +74,22 @@ impl Run {
             }
             Event::Finished(cell) => self.enter(cell.step, cell.host.clone(), Entry::Result(cell)),
             Event::Absent { step, hosts, why } => {
+                if let Absence::RunOnce { by } = &why {
+                    self.followers.entry((step, by.clone())).or_default().extend(hosts.clone());
+                }
                 for host in hosts {
                     self.enter(step, host, Entry::Absent(why.clone()));
                 }
             }
-            Event::Notified { step, host, handler, handler_span } => {
-                self.notified.entry((step, host)).or_default().push((handler, handler_span));
+            Event::Notified { step, host, handler, handler_span: span } => {
+                let notification = Notification { handler, span, is_lost: false };
+                self.notified.entry((step, host)).or_default().push(notification);
             }
             Event::HandlerLost { host, handler: name, handler_span: span, notified_by } => {
+                for step in &notified_by {
+                    let sent = self.notified.get_mut(&(*step, host.clone())).into_iter().flatten();
+                    sent.for_each(|notification| notification.is_lost |= notification.span == span);
+                }
                 self.lost_handlers.push(LostHandler { host, name, span, notified_by, play });
             }
             _ => {}

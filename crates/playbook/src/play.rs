@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use understudy_text::path;
 use understudy_trace::{Enclosure, EnclosureKind, Level};
-use understudy_value::{Map, Problem, Span, Value, map};
+use understudy_value::{Map, Problem, Span, Value};
 
 use crate::heritage::vars_of;
 use crate::keywords::Entry;
@@ -29,19 +29,6 @@ impl Loader<'_> {
         }
         let plays = self.finish(self.plays(&file, Span::default(), &Imported::default()))?;
         Ok(Playbook { path: given.to_owned(), plays })
-    }
-
-    /// A role's folder, as a play that runs only that role.
-    pub fn lone_role(self, given: &str) -> Result<Playbook, Refusal> {
-        let role = self.project.absolute(given);
-        let entry = map! { "hosts" => "all", "roles" => vec![role.as_str()] };
-        let play = self.finish(self.play(
-            &entry,
-            Span::of_file(&role),
-            path::dirname(&role),
-            &Imported::default(),
-        ))?;
-        Ok(Playbook { path: given.to_owned(), plays: vec![Arc::new(play)] })
     }
 
     fn plays(&self, file: &str, wanted_at: Span, imported: &Imported) -> Loaded<Vec<Arc<Play>>> {

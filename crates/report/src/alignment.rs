@@ -112,3 +112,29 @@ impl<'a> Search<'a> {
         Run { old: run.old - above, new: run.new - above, length: above + run.length + below }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use similar::DiffTag;
+
+    use super::*;
+
+    #[test]
+    fn the_edits_cover_both_texts_and_keep_only_equal_lines() {
+        let mut chance = fastrand::Rng::with_seed(1);
+        for longest in [4, 20, 400].repeat(50) {
+            let mut text = || {
+                Vec::from_iter(
+                    (0..chance.usize(..longest)).map(|_| ["a", "b", "c"][chance.usize(..3)]),
+                )
+            };
+            let (old, new) = (text(), text());
+            let edits = edits(&old, &new);
+            assert!(edits.iter().flat_map(DiffOp::old_range).eq(0..old.len()));
+            assert!(edits.iter().flat_map(DiffOp::new_range).eq(0..new.len()));
+            for edit in edits.iter().filter(|edit| edit.tag() == DiffTag::Equal) {
+                assert_eq!(old[edit.old_range()], new[edit.new_range()]);
+            }
+        }
+    }
+}

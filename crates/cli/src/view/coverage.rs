@@ -34,9 +34,10 @@ pub(crate) fn report(coverage: &Coverage) -> Text {
     out
 }
 
+/// What neither run ran is only counted.
 fn alike(tasks: &[Compared]) -> Vec<Alike<'_>> {
     let mut groups = IndexMap::<_, Alike<'_>>::new();
-    for task in tasks {
+    for task in tasks.iter().filter(|task| task.verdict != Verdict::Skipped) {
         let outcome = (task.verdict, task.check, task.real, &task.difference, &task.cause);
         let key = (task.real_step, task.check_step, outcome);
         groups.entry(key).or_insert_with(|| (task, Vec::new())).1.push(&task.host);

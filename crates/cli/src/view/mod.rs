@@ -14,7 +14,7 @@ use understudy_report::{Style, Text};
 /// Prose is folded to this, which is easier to read than a wide terminal.
 const WIDTH: usize = 96;
 /// A longer cell does not push the rest of its column out.
-const WIDEST_COLUMN: usize = 48;
+const WIDEST_COLUMN: usize = 72;
 const MOST_HOSTS_NAMED: usize = 4;
 
 /// Folds a sentence. `lead` starts its first line, and the others are indented to match.

@@ -81,6 +81,10 @@ impl Coverage {
         for (index, pair) in pairs.iter().enumerate() {
             let mut compared = compare(pair, check, real);
             compared.cause = causes.next(index, compared.verdict);
+            // Ansible neither shows nor counts a `meta` task, so it is here only as a difference.
+            if pair.step.module() == "meta" && !compared.verdict.diverges() {
+                continue;
+            }
             all.add(compared.verdict);
             if !pair.step.controller_only {
                 on_hosts.add(compared.verdict);

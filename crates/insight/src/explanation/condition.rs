@@ -82,7 +82,8 @@ fn node(run: &Run, evaluation: &Evaluation, attempt: &Attempt) -> Node {
     let is_literal = |part: &&Evaluation| {
         part.variable.is_none() && part.parts.is_empty() && part.operand != Operand::NotEvaluated
     };
-    let parts = evaluation.parts.iter().filter(|part| !is_literal(part));
+    let was_evaluated = evaluation.operand != Operand::NotEvaluated;
+    let parts = evaluation.parts.iter().filter(|part| was_evaluated && !is_literal(part));
     Node {
         text: evaluation.text.to_string(),
         operator: evaluation.operator.to_string(),

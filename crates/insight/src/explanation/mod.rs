@@ -105,7 +105,7 @@ impl Run {
             Entry::Absent(_) => Outcome::bare(Mark::of(entry), self.reason(step, entry)),
         };
         (outcome.mark, outcome.reason) = (Mark::of(entry), self.reason(step, entry));
-        outcome.notes.extend(cell.into_iter().flat_map(|cell| notes::of_cell(self, row, cell)));
+        outcome.notes.extend(cell.into_iter().flat_map(|cell| notes::of_cell(self, cell)));
         let items = cell.into_iter().flat_map(|cell| &cell.items);
         Some(Explanation {
             step: step.id,

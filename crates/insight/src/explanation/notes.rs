@@ -1,13 +1,13 @@
 //! What else bears on a result, beyond its reason.
 
 use itertools::Itertools;
-use understudy_trace::{Absence, Argument, Attempt, Basis, BlindRead, Cell, Status};
+use understudy_trace::{Argument, Attempt, Basis, BlindRead, Cell, Status};
 
 use super::is_hidden;
-use crate::run::attempts;
+use crate::run::{Notification, attempts};
 use crate::shown::is_secret;
 use crate::words::{self, code};
-use crate::{Entry, Mark, Note, Row, Run, Shown};
+use crate::{Mark, Note, Run, Shown};
 
 pub(super) fn of_attempt(run: &Run, attempt: &Attempt) -> Vec<Note> {
     let reads = attempt.blind_reads.iter().unique_by(|read| (&read.expression, read.span));
@@ -28,7 +28,7 @@ pub(super) fn of_attempt(run: &Run, attempt: &Attempt) -> Vec<Note> {
     notes
 }
 
-pub(super) fn of_cell(run: &Run, row: &Row, cell: &Cell) -> Vec<Note> {
+pub(super) fn of_cell(run: &Run, cell: &Cell) -> Vec<Note> {
     let failure = match (cell.outcome.status.is_failure(), cell.ignored, cell.rescued) {
         (true, true, _) => Some("The failure was ignored, so the host went on.".to_owned()),
         (true, _, true) => Some("A `rescue` took over.".to_owned()),
@@ -38,7 +38,7 @@ pub(super) fn of_cell(run: &Run, row: &Row, cell: &Cell) -> Vec<Note> {
         let tasks = words::list(cell.notified_by.iter().unique().map(|step| run.task(*step)));
         format!("Notified by {tasks}.")
     });
-    let sentences = [failure, notified_by, delegation(cell), run_once(row, cell), register(cell)];
+    let sentences = [failure, notified_by, delegation(cell), run_once(run, cell), register(cell)];
     sentences.into_iter().flatten().map(Note::from).chain(handlers(run, cell)).collect()
 }
 
@@ -92,18 +92,13 @@ fn delegation(cell: &Cell) -> Option<String> {
     })
 }
 
-fn run_once(row: &Row, cell: &Cell) -> Option<String> {
-    let follows =
-        |entry: &Entry| matches!(entry, Entry::Absent(Absence::RunOnce { by }) if *by == cell.host);
-    let others =
-        words::list(row.entries.iter().filter(|(_, it)| follows(it)).map(|(host, _)| host));
-    (!others.is_empty()).then(|| {
-        format!(
-            "Under `run_once` only {} was asked, with its own variables. This result stands for \
-             {others} too.",
-            cell.host
-        )
-    })
+fn run_once(run: &Run, cell: &Cell) -> Option<String> {
+    let others = words::list(run.followers.get(&(cell.step, cell.host.clone()))?);
+    Some(format!(
+        "Under `run_once` only {} was asked, with its own variables. This result stands for \
+         {others} too.",
+        cell.host
+    ))
 }
 
 fn register(cell: &Cell) -> Option<String> {
@@ -132,11 +127,8 @@ fn register(cell: &Cell) -> Option<String> {
 
 fn handlers<'a>(run: &'a Run, cell: &'a Cell) -> impl Iterator<Item = Note> + 'a {
     let notified = run.notified.get(&(cell.step, cell.host.clone())).into_iter().flatten();
-    notified.unique().map(|(name, span)| {
-        let is_lost = run.lost_handlers.iter().any(|lost| {
-            lost.host == cell.host && lost.span == *span && lost.notified_by.contains(&cell.step)
-        });
-        let fate = if is_lost { ", which never ran: the host failed first" } else { "" };
-        run.note(*span, format!("It notified the handler \"{name}\"{fate}."))
+    notified.unique().map(|Notification { handler, span, is_lost }| {
+        let fate = if *is_lost { ", which never ran: the host failed first" } else { "" };
+        run.note(*span, format!("It notified the handler \"{handler}\"{fate}."))
     })
 }

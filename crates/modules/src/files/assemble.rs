@@ -66,6 +66,13 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         Some(old) if holds(host, dest, &old, bytes.len() as u64, &checksum)? => {
             writer.wanted.apply_to(host, dest, &old)?;
         }
+        // Unlike `copy`, it looks for the folder in check mode too.
+        None if !args.is("remote_src")
+            && dest.contains('/')
+            && !host.is_dir(path::dirname(dest))? =>
+        {
+            return fail!("Destination directory {} does not exist", path::dirname(dest));
+        }
         _ => {
             let backup = writer.write(host, dest, Source::Bytes(&bytes))?.backup;
             result.extend(backup.map(|name| ("backup_file".into(), name.into())));
