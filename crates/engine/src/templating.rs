@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use understudy_controller::Controller;
 use understudy_inventory::Inventory;
-use understudy_lang::{Analysis, Environment, Error, Extensions, Templar};
+use understudy_lang::{Analysis, Environment, Error, ErrorKind, Extensions, Templar};
 use understudy_playbook::Context;
 use understudy_project::Project;
 use understudy_trace::Layer;
@@ -135,7 +135,13 @@ pub(crate) fn items_of_lookup(
         &Map::new(),
         templar,
     );
-    Ok(items.map_err(|error| error.at(source.span))?.into())
+    let name_it = |error: Error| match error.kind() {
+        ErrorKind::Failed => {
+            Error::new(format!("The lookup plugin '{lookup}' failed: {}", error.message()))
+        }
+        _ => error,
+    };
+    Ok(items.map_err(|error| name_it(error).at(source.span))?.into())
 }
 
 /// Whether templating would give it back as it is.

@@ -166,6 +166,8 @@ impl Loader<'_> {
         if request.is_public.unwrap_or(is_public_by_default) {
             self.play.borrow_mut().public_roles.push(role.clone());
         }
+        // The calling role's parameters beat even the include's own variables.
+        outer.include_params.extend(outer.role.as_ref().map(|used| used.role.params.clone()));
         outer.calling_roles.extend(outer.role.clone());
         self.role_nodes(&role, &outer)
     }

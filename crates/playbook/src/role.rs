@@ -25,7 +25,7 @@ pub struct Role {
     defaults: Layer,
     vars: Layer,
     entry_vars: Option<Arc<Map>>,
-    params: Layer,
+    pub(crate) params: Layer,
     keywords: Map,
     collections: Vec<Arc<str>>,
     /// The name of the entry point, and what its argument spec says.

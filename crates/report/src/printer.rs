@@ -265,7 +265,8 @@ impl Printer {
             return;
         }
         self.ensure_banner(step);
-        let item = match label {
+        // Ansible leaves out a label such as 0.
+        let item = match label.as_ref().filter(|label| label.is_truthy()) {
             None => String::new(),
             Some(_) if self.censored.contains(&step.id) => format!(" => (item={CENSORED_ITEM})"),
             Some(label) => format!(" => (item={label})"),

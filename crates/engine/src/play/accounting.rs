@@ -62,8 +62,9 @@ impl Batch<'_> {
             state.roles.push((used.role.clone(), false));
         }
         let notified_by = walk
-            .handler
-            .and_then(|handler| state.due_handlers.get(&handler))
+            .notifiers
+            .as_ref()
+            .and_then(|notifiers| notifiers.get(&host.name))
             .cloned()
             .unwrap_or_default();
         drop(state);

@@ -88,7 +88,7 @@ impl Batch<'_> {
         }
         host.state.lock().notifications.push((name, step));
         // A handler's notification counts in the flush that is under way.
-        if walk.handler.is_some() {
+        if walk.notifiers.is_some() {
             self.settle_notifications(host);
         }
         Ok(())
@@ -108,10 +108,14 @@ impl Batch<'_> {
             if due.hosts.is_empty() {
                 continue;
             }
-            due.handler = Some(index);
+            // Taken first, so that a handler that notifies itself is due again at the next flush.
+            let take = |host: &Arc<Host>| {
+                Some((host.name.clone(), host.state.lock().due_handlers.remove(&index)?))
+            };
+            due.notifiers = Some(Arc::new(due.hosts.iter().filter_map(take).collect()));
+            due.repeating.clear();
             handler.has_run.get_or_init(|| ());
             self.task(&handler.task, StepKind::Handler, &due)?;
-            due.hosts.iter().for_each(|host| drop(host.state.lock().due_handlers.remove(&index)));
         }
         Ok(())
     }

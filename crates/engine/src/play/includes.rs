@@ -71,7 +71,7 @@ impl Batch<'_> {
         self.handlers.write().extend(&expansion.handlers);
         if let Some(Node::Role(role, _)) = expansion.nodes.last() {
             let mut view = self.view.write();
-            let is_new = |other: &Arc<understudy_playbook::Role>| other.path != role.path;
+            let is_new = |other: &Arc<understudy_playbook::Role>| other.identity != role.identity;
             if view.roles.iter().all(is_new) {
                 Arc::make_mut(&mut view).roles.push(role.clone());
             }

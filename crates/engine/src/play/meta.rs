@@ -145,10 +145,11 @@ impl Batch<'_> {
 /// A failed host comes back for the next play. One that was unreachable comes back at once.
 fn forgive(host: &Host, step: understudy_trace::StepId) {
     let mut state = host.state.lock();
+    let was_out = state.is_out || matches!(state.flow, Flow::Stopped(_));
     (state.failed_at, state.is_out) = (None, false);
     state.flow = match state.flow {
         Flow::Unreachable(_) => Flow::Running,
-        Flow::Failing { .. } | Flow::Stopped(_) => Flow::Ended(step),
+        Flow::Failing { .. } | Flow::Stopped(_) if was_out => Flow::Ended(step),
         flow => flow,
     };
 }

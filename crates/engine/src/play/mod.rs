@@ -104,6 +104,8 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
         } else if batch.play_has_ended.into_inner() {
             break;
         }
+        // Later batches count a host that merely ended among `ansible_play_hosts` again.
+        hosts.iter().for_each(|host| enter_play(host));
     }
     Ok(ControlFlow::Continue(()))
 }

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use understudy_playbook::{Block, Node, Role};
-use understudy_trace::{Absence, StepKind};
+use understudy_trace::{Absence, StepId, StepKind};
 
 use super::Batch;
 use crate::host::{Flow, Host};
@@ -23,8 +23,10 @@ pub(super) struct Walk {
     pub(super) has_rescue: bool,
     /// A failure here still leaves an `always` or a forced handler to run.
     pub(super) has_cleanup: bool,
-    /// Inside a handler, with the step that each host's run of it is owed to.
-    pub(super) handler: Option<usize>,
+    /// Inside a handler: the steps that notified it, by host.
+    pub(super) notifiers: Option<Arc<FxHashMap<Arc<str>, Vec<StepId>>>>,
+    /// Hosts that have run this role before. They still run the roles that it imports.
+    pub(super) repeating: Vec<Arc<Host>>,
 }
 
 impl Walk {
@@ -38,11 +40,8 @@ impl Walk {
     }
 
     pub(super) fn without(&self, absence: impl Fn(&Host) -> Option<Absence>) -> Self {
-        let mut inner = Self {
-            hosts: Vec::with_capacity(self.hosts.len()),
-            absent: self.absent.clone(),
-            ..*self
-        };
+        let mut inner = self.clone();
+        inner.hosts.clear();
         for host in &self.hosts {
             match absence(host) {
                 Some(why) => inner.absent.push((host.clone(), why)),
@@ -73,7 +72,18 @@ impl Batch<'_> {
                     false if task.is_implicit => StepKind::Implicit,
                     false => StepKind::Task,
                 };
-                self.task(task, kind, walk)
+                if walk.repeating.is_empty() || task.heritage.is_handler {
+                    return self.task(task, kind, walk);
+                }
+                let repeating: FxHashSet<&str> =
+                    walk.repeating.iter().map(|host| &*host.name).collect();
+                self.task(
+                    task,
+                    kind,
+                    &walk.without(|host| {
+                        repeating.contains(&*host.name).then_some(Absence::RoleAlreadyRan)
+                    }),
+                )
             }
             Node::Block(block) => self.block(block, walk),
             Node::Role(role, body) => self.role(role, body, walk),
@@ -136,15 +146,20 @@ impl Batch<'_> {
 
     fn role(&self, role: &Arc<Role>, body: &[Node], outer: &Walk) -> Abortable {
         let is_same = |other: &Arc<Role>| other.identity == role.identity;
-        let walk = outer.running().without(|host| {
-            let has_run = host
-                .state
+        let has_run = |host: &&Arc<Host>| {
+            host.state
                 .lock()
                 .roles
                 .iter()
-                .any(|(other, is_complete)| *is_complete && is_same(other));
-            (has_run && !role.allow_duplicates).then_some(Absence::RoleAlreadyRan)
-        });
+                .any(|(other, is_complete)| *is_complete && is_same(other))
+        };
+        let mut walk = outer.running();
+        walk.repeating = walk
+            .hosts
+            .iter()
+            .filter(|host| !role.allow_duplicates && has_run(host))
+            .cloned()
+            .collect();
         self.nodes(body, &walk)?;
         for host in &walk.hosts {
             let mut state = host.state.lock();

@@ -109,7 +109,7 @@ impl Trial<'_> {
 
     /// Lets the task's own conditions read its result, and the facts in it.
     pub(super) fn show_result(&mut self, result: &Map) {
-        let result = Value::from(self.finished(result.clone()));
+        let result = as_seen_meanwhile(&self.finished(result.clone()).into());
         let facts = carried(&self.effects, self.variables().defined("ansible_facts"));
         self.locals.extend(facts);
         self.locals.set("_task", task_so_far(&result, self.locals.get("_task")));
@@ -131,13 +131,17 @@ impl Trial<'_> {
             return Ok(Vec::new());
         }
         let whole = Value::from(result.clone()).at(self.on.task.span);
+        let is_item = !self.loop_vars.is_empty();
+        let whole = if is_item { as_seen_meanwhile(&whole) } else { whole };
         if registers.iter().any(|register| register.projection.is_some()) {
             self.locals.set("_task", task_so_far(&whole, self.locals.get("_task")));
         }
         let value_of = |projection: Option<&Value>| {
             projection.map_or_else(|| Ok(whole.clone()), |projection| self.project(projection))
         };
-        registers.iter().map(|register| value_of(register.projection.as_ref())).collect()
+        let values = registers.iter().map(|register| value_of(register.projection.as_ref()));
+        // A projection of the whole loop has no value until the loop is over.
+        values.map(|value| if is_item { Ok(value.unwrap_or_default()) } else { value }).collect()
     }
 
     fn project(&self, projection: &Value) -> Tried<Value> {
@@ -146,6 +150,17 @@ impl Trial<'_> {
             Stop::templating(Phase::Judgement, "Register projection failed: ", error)
         })
     }
+}
+
+/// While its task is still running, a result has these lists even if they are empty.
+fn as_seen_meanwhile(result: &Value) -> Value {
+    let mut result = result.clone();
+    for key in ["warnings", "deprecations"] {
+        result
+            .as_map_mut()
+            .map(|keys| keys.entry(key.into()).or_insert_with(|| Vec::<Value>::new().into()));
+    }
+    result
 }
 
 /// `_task`. A loop has put its own result so far in `earlier`.

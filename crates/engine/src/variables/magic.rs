@@ -74,7 +74,9 @@ pub(super) fn of_run(variables: &Variables<'_>, name: &str) -> Option<Value> {
         "groups" => stage.inventory.groups().clone(),
         "ansible_inventory_sources" => stage.inventory.sources().iter().collect(),
         "ansible_play_name" => view()?.name.clone(),
-        "role_names" | "ansible_play_role_names" => role_names(view()?.roles.iter()),
+        "role_names" | "ansible_play_role_names" => {
+            view()?.roles.iter().map(|role| role.full_name()).collect()
+        }
         "ansible_dependent_role_names" => role_names(dependencies(view()?).into_iter()),
         "ansible_role_names" => role_names(dependencies(view()?).into_iter().chain(&view()?.roles)),
         "role_name" => role()?.name.clone().into(),
