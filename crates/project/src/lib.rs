@@ -30,6 +30,7 @@ pub struct Project {
     keyring: Keyring,
     documents: RwLock<FxHashMap<String, Value>>,
     files_read: Mutex<BTreeSet<String>>,
+    password_files: Mutex<BTreeSet<String>>,
     warnings: Mutex<Vec<Problem>>,
 }
 
@@ -43,6 +44,7 @@ impl Project {
             keyring,
             documents: RwLock::default(),
             files_read: Mutex::new(settings.file.iter().cloned().collect()),
+            password_files: Mutex::default(),
             warnings: Mutex::new(warnings),
             settings,
         })
@@ -115,6 +117,15 @@ impl Project {
     /// Every file read so far, password files aside.
     pub fn files_read(&self) -> Vec<String> {
         self.files_read.lock().iter().cloned().collect()
+    }
+
+    /// Notes a file in which the `password` lookup keeps one, so that it is never shared.
+    pub fn note_password_file(&self, path: &str) {
+        self.password_files.lock().insert(path.to_owned());
+    }
+
+    pub fn password_files(&self) -> Vec<String> {
+        self.password_files.lock().iter().cloned().collect()
     }
 
     pub fn warn(&self, warning: Problem) {

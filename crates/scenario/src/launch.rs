@@ -118,7 +118,7 @@ fn bad_settings(problem: Problem) -> Refusal {
     Refusal { problems: vec![problem], exit_code: 5 }
 }
 
-fn overrule(settings: &mut Settings, flags: &Flags, folder: &str) {
+pub(crate) fn overrule(settings: &mut Settings, flags: &Flags, folder: &str) {
     fn replace<T: Clone>(setting: &mut T, flag: &Option<T>) {
         if let Some(value) = flag {
             setting.clone_from(value);

@@ -1,6 +1,7 @@
 //! A project's files and flags as one value, and the one way to simulate it.
 
 mod archive;
+mod capture;
 mod edit;
 mod flags;
 mod launch;
@@ -9,8 +10,11 @@ mod listing;
 mod markdown;
 mod safety;
 mod scenario;
+mod share;
 mod simulator;
 
+pub use capture::{Captured, CaptureOptions, capture};
+pub use share::{Gathered, gather};
 pub use flags::Flags;
 pub use launch::Launch;
 pub use link::{Link, Selected};

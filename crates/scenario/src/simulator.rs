@@ -22,8 +22,10 @@ pub(crate) const SIMULATION_FILE: &str = "simulation.yml";
 #[derive(Clone)]
 pub struct Simulator {
     project: Project,
-    flags: Flags,
+    pub(crate) flags: Flags,
     start: Option<State>,
+    /// Read in place of `simulation.yml`.
+    pub(crate) description: Option<String>,
 }
 
 /// A simulation that has loaded, and can run once.
@@ -43,7 +45,7 @@ pub struct Recording {
 
 impl Simulator {
     pub fn new(project: Project, flags: Flags) -> Self {
-        Self { project, flags, start: None }
+        Self { project, flags, start: None, description: None }
     }
 
     /// It sees the scenario's files, in [`PROJECT_FOLDER`], and nothing else.
@@ -64,7 +66,7 @@ impl Simulator {
     /// It reads real files and the real environment through `disk`, and changes neither.
     pub fn on_disk(disk: Arc<dyn Controller>, flags: Flags) -> Self {
         let folders = flags.playbooks.iter().map(|file| path::dirname(file).to_owned()).collect();
-        Self::new(Project::OnDisk { controller: disk, folders }, flags)
+        Self::new(Project::OnDisk { controller: disk, folders, answers: Default::default() }, flags)
     }
 
     pub fn with_check(&self, check: bool) -> Self {
@@ -83,11 +85,14 @@ impl Simulator {
 
     /// Warnings wait in the project, and the run passes them on.
     pub fn load(&self, explain: bool) -> Result<Rehearsal, Refusal> {
-        let simulation = self.simulation();
+        self.load_into(self.simulation(), explain)
+    }
+
+    pub(crate) fn load_into(&self, simulation: Arc<Simulation>, explain: bool) -> Result<Rehearsal, Refusal> {
         let launch = Launch::open(simulation.clone(), self.flags.clone())?;
         let job = launch.load(launch.options(explain), false)?;
         let rehearsal = Rehearsal { launch, job, simulation };
-        rehearsal.describe_hosts()?;
+        rehearsal.describe_hosts(self.description.clone())?;
         if let Some(state) = &self.start {
             rehearsal.simulation.restore(state.clone());
         }
@@ -106,7 +111,7 @@ impl Simulator {
         Ok(Recording { run: run.into_inner(), finished, rehearsal })
     }
 
-    fn simulation(&self) -> Arc<Simulation> {
+    pub(crate) fn simulation(&self) -> Arc<Simulation> {
         Arc::new(Simulation::new(self.project.clone(), self.flags.assume_ok))
     }
 }
@@ -121,14 +126,14 @@ impl Rehearsal {
         self.simulation.save(self.job.inventory().hosts().map(|host| &**host))
     }
 
-    fn describe_hosts(&self) -> Result<(), Refusal> {
+    fn describe_hosts(&self, given: Option<String>) -> Result<(), Refusal> {
         let Launch { project, flags } = &self.launch;
         let beside =
             flags.playbooks.first().map(|it| path::join(path::dirname(it), SIMULATION_FILE));
         let file = flags.simulation.clone().or(beside.filter(|it| self.simulation.is_file(it)));
-        let file = file.map(|file| project.absolute(&file));
+        let file = file.filter(|_| given.is_none()).map(|file| project.absolute(&file));
         let text = file.as_deref().map(|file| project.read_text(file)).transpose();
-        let text = text.map_err(Fault::general)?.unwrap_or_default();
+        let text = text.map_err(Fault::general)?.or(given).unwrap_or_default();
         let name = FileName::new(&file.unwrap_or_default());
         let resolve = |pattern: &str| {
             let hosts = self.job.inventory().select(&[pattern], Span::new(name, 0, 0));

@@ -22,7 +22,10 @@ impl Accounts for Session {
             }
             _ => return Ok(None),
         }
-        let text = self.read(&format!("/etc/{database}")).unwrap_or_default();
+        let text = match self.read(&format!("/etc/{database}")) {
+            Err(understudy_system::Error::Os { .. }) => Vec::new(),
+            text => text?,
+        };
         let text = String::from_utf8_lossy(&text);
         let Some(key) = key else { return Ok(Some(text.lines().map(Into::into).collect())) };
         match find_entry(&text, database, key) {

@@ -42,6 +42,12 @@ pub struct Host {
 const LOGIN: &str = "ansible";
 
 impl Host {
+    /// Its packages and accounts are a real host's, in full. Of its files nothing is known yet.
+    pub(crate) fn become_twin(&mut self) {
+        Arc::make_mut(&mut self.packages).installed.values_mut().for_each(|it| it.opaque = false);
+        self.files.become_twin();
+    }
+
     /// The ground that presets build on: the usual folders, the general-purpose programs,
     /// root and the login user.
     pub fn bare() -> Self {

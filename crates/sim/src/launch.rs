@@ -3,7 +3,7 @@
 use understudy_system::{Command, Errno, Error, Output, Result};
 
 use crate::description::command_line;
-use crate::files::{Access, Content};
+use crate::files::{Access, Caller, Content};
 use crate::session::Limits;
 use crate::streams::{Stream, Streams};
 use crate::{Process, Session, not_simulated, programs, quoted};
@@ -95,6 +95,7 @@ impl Session {
             None => return Err(unknown()),
         };
         let (real, content) = self.look(|files, caller| {
+            let caller = &caller.trusting();
             let node = files.node(files.allowed(caller, &path, Access::Execute)?);
             if node.is_dir() {
                 return Err(Error::os(Errno::PermissionDenied, called));
@@ -128,13 +129,18 @@ impl Session {
     pub(crate) fn locate(&self, name: &str) -> Result<Option<String>> {
         self.look(|files, caller| {
             if name.contains('/') {
-                return Ok(files.find(caller, name, true)?.map(|_| name.to_owned()));
+                let trusted = files.find(&caller.trusting(), name, true).ok().flatten();
+                let found = trusted.map_or_else(|| files.find(caller, name, true), |it| Ok(Some(it)));
+                return Ok(found?.map(|_| name.to_owned()));
             }
-            let runs = |path: &String| {
-                let found = files.allowed(caller, path, Access::Execute);
-                found.is_ok_and(|inode| !files.node(inode).is_dir())
+            let search = |caller: &Caller| {
+                self.candidates(name).into_iter().find(|path| {
+                    let found = files.allowed(caller, path, Access::Execute);
+                    found.is_ok_and(|inode| !files.node(inode).is_dir())
+                })
             };
-            Ok(self.candidates(name).into_iter().find(runs))
+            // A twin has the programs of its packages. Any other is a question for the real host.
+            Ok(search(&caller.trusting()).or_else(|| search(caller)))
         })
     }
 

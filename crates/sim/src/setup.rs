@@ -10,14 +10,14 @@ use crate::catalogue::{Offer, texts};
 use crate::services::full_name;
 
 /// In the order to apply them: packages bring users and services.
-pub const KEYS: &[&str] = &["facts", "packages", "users", "services", "urls", "repos"];
+pub const KEYS: &[&str] = &["facts", "packages", "groups", "users", "services", "urls", "repos"];
 
 type Outcome<T = ()> = Result<T, Problem>;
 
 pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Problem>) {
     let entries: Vec<(&Value, Value)> = match (value.as_map(), value.as_list()) {
         (Some(map), _) => map.iter().map(|(name, settings)| (name, settings.clone())).collect(),
-        (_, Some(names)) if matches!(key, "packages" | "users" | "services") => {
+        (_, Some(names)) if matches!(key, "packages" | "groups" | "users" | "services") => {
             names.iter().map(|name| (name, Value::null())).collect()
         }
         _ if value.is_null() => Vec::new(),
@@ -33,6 +33,7 @@ pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Probl
                 Ok(())
             }
             ("packages", Some(name)) => package(host, name, &settings),
+            ("groups", Some(name)) => group(host, name, &settings.at(written.span)),
             ("users", Some(name)) => user(host, name, &settings.at(written.span)),
             ("services", Some(name)) => service(host, name, &settings.at(written.span)),
             ("repos", Some(name)) => repo(host, name, settings),
@@ -74,6 +75,23 @@ fn version_in(value: &Value) -> Outcome<&str> {
             .with_help("put it in quotes: 1.10 would be read as 1.1")
     };
     value.as_str().ok_or_else(problem)
+}
+
+fn group(host: &mut Host, name: &str, settings: &Value) -> Outcome {
+    if is_absent(settings) {
+        let lines = host.files.text("/etc/group").unwrap_or_default().split_inclusive('\n');
+        let kept: String = lines.filter(|line| line.split(':').next() != Some(name)).collect();
+        host.rewrite("/etc/group", kept);
+        return Ok(());
+    }
+    allow(settings, &["gid"])?;
+    let gid = settings.get("gid").map(number).transpose()?;
+    let change = match (host.gid_of(name), gid) {
+        (None, _) => AccountChange::AddGroup { gid, system: false, non_unique: true },
+        (Some(_), Some(gid)) => AccountChange::ChangeGroup { gid, non_unique: true },
+        (Some(_), None) => return Ok(()),
+    };
+    host.alter_account(name, &change).map_err(|(_, why)| Problem::new(settings.span, why))
 }
 
 fn user(host: &mut Host, name: &str, settings: &Value) -> Outcome {
@@ -216,6 +234,7 @@ pub fn describe(host: &Host) -> Map {
     map! {
         "facts" => (*host.facts).clone(),
         "packages" => packages(host),
+        "groups" => Map::from_iter(host.all_groups().into_iter().map(|it| (it.name, map! { "gid" => it.gid }))),
         "users" => users(host),
         "services" => services(host),
         "urls" => (*host.urls).clone(),

@@ -1,12 +1,15 @@
 //! The command line. One file a command.
 
 mod audit;
+mod capture;
 mod completions;
 mod coverage;
 mod doc;
 mod explain;
 mod run;
+mod share;
 mod simulate;
+mod unpack;
 
 use std::sync::LazyLock;
 
@@ -42,6 +45,12 @@ pub(crate) enum Command {
     Coverage(coverage::Arguments),
     /// Find the traps that need no run, in playbooks and roles
     Audit(audit::Arguments),
+    /// Read real hosts, change nothing, and print a simulation.yml of what the playbook touches
+    Capture(capture::Arguments),
+    /// Print a link that holds the playbook and the files that it can reach
+    Share(share::Arguments),
+    /// Write a link's files into a folder
+    Unpack(unpack::Arguments),
     /// Show a module's parameters, and its support for check mode and diff mode
     Doc(doc::Arguments),
     /// Print a completion script for your shell
@@ -56,6 +65,9 @@ impl Command {
             Self::Explain(arguments) => explain::main(arguments, console),
             Self::Coverage(arguments) => coverage::main(arguments, console),
             Self::Audit(arguments) => audit::main(&arguments, console),
+            Self::Capture(arguments) => capture::main(arguments, console),
+            Self::Share(arguments) => share::main(arguments, console),
+            Self::Unpack(arguments) => unpack::main(&arguments, console),
             Self::Doc(arguments) => doc::main(&arguments, console),
             Self::Completions(arguments) => completions::main(&arguments, console),
         }

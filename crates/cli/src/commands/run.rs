@@ -6,7 +6,7 @@ use understudy_controller::Controller;
 use understudy_engine::Options;
 use understudy_local::LocalController;
 use understudy_report::{Style, Text};
-use understudy_scenario::{Flags, Launch};
+use understudy_scenario::{Flags, Launch, Link};
 use understudy_ssh::Hosts;
 
 use crate::console::Console;
@@ -29,6 +29,7 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
             "--simulation and --assume-ok belong to `understudy simulate`; `run` changes real hosts",
         ));
     }
+    refuse_link(&flags)?;
     let controller = Arc::new(LocalController::default());
     let launch = Launch::open(controller.clone(), flags)?;
     let options = with_passwords(&launch, launch.options(reporting.json))?;
@@ -44,6 +45,16 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
         console.err(text);
     }
     exit
+}
+
+pub(crate) fn refuse_link(flags: &Flags) -> Result<(), Failure> {
+    if flags.playbooks.iter().any(|playbook| Link::is_one(playbook)) {
+        return Err(Failure::new(
+            "a link never reaches real hosts: `understudy simulate` runs it, and `understudy unpack` \
+             writes its files out for you to read",
+        ));
+    }
+    Ok(())
 }
 
 pub(crate) fn with_passwords(launch: &Launch, options: Options) -> Result<Options, Failure> {

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use understudy_controller::Controller;
 use understudy_local::LocalController;
 use understudy_report::{Severity, Sources};
-use understudy_scenario::{Flags, Recording, Simulator};
+use understudy_scenario::{Flags, Link, Recording, Simulator};
 use understudy_trace::Event;
 
 use crate::console::Console;
@@ -41,7 +41,17 @@ pub(crate) fn main(arguments: Arguments, console: &Console) -> Exit {
 }
 
 pub(crate) fn simulator(flags: Flags) -> Result<Simulator, Failure> {
-    Ok(Simulator::on_disk(Arc::new(LocalController::default()), flags))
+    let link = match &flags.playbooks[..] {
+        [only] if only == "-" || Link::is_one(only) => only,
+        several if several.iter().any(|it| Link::is_one(it)) => return Err(Failure::new("give one link, and no playbook beside it")),
+        _ => return Ok(Simulator::on_disk(Arc::new(LocalController::default()), flags)),
+    };
+    let mut scenario = super::unpack::open(link)?.scenario;
+    // The command line comes last, so that it overrules the link's.
+    let ours = Flags { playbooks: std::mem::take(&mut scenario.flags.playbooks), ..flags };
+    let words = [scenario.flags.to_arguments(), ours.to_arguments()].concat();
+    scenario.flags = Flags::from_arguments(words).map_err(Failure::new)?;
+    Ok(Simulator::of(&scenario))
 }
 
 /// For a command that always runs the playbooks, and so takes none of the flags that only list.

@@ -46,6 +46,7 @@ fn password(call: &Call<'_>, term: &str) -> Result<Value, Error> {
     } else {
         path::join(call.context.playbook_dir, &name)
     });
+    call.context.project.note_password_file(&file);
     let Stored { password, salt, ident } = settle(call, &file, &options)?;
     match options.get("encrypt") {
         None => Ok(password.into()),

@@ -18,7 +18,7 @@ use crate::{Host, presets, setup};
 
 pub(crate) const VERSION: i64 = 1;
 const DEFAULT_OS: &str = presets::NAMES[0];
-const OWN_KEYS: [&str; 5] = ["os", "unreachable", "files", "commands", "modules"];
+const OWN_KEYS: [&str; 7] = ["os", "login", "captured", "unreachable", "files", "commands", "modules"];
 
 /// The inventory's hosts that a pattern names, or why the pattern is wrong.
 pub type Resolve<'a> = &'a dyn Fn(&str) -> Result<Vec<String>, String>;
@@ -47,7 +47,7 @@ impl Description {
         let (mut description, mut warnings) = (Self::default(), parsed.warnings);
         description.names.extend(resolve("all").unwrap_or_default());
         let mut reader = Reader::default();
-        let top = reader.keys(&parsed.value, "simulation.yml", &["version", "hosts"]);
+        let top = reader.keys(&parsed.value, "simulation.yml", &["version", "generated", "hosts"]);
         if let Some(version) = top.get("version").filter(|version| version.as_int() != Some(VERSION)) {
             let message = format!("this Understudy reads version {VERSION} of simulation.yml, not {}", version.repr());
             return Err(vec![Problem::new(version.span, message)]);
@@ -105,6 +105,12 @@ impl Description {
             }
         };
         self.christen(&mut host, name);
+        if self.last(&entries, "captured").and_then(|flag| flag.to_flag()) == Some(true) {
+            host.become_twin();
+            let listed = entries.iter().filter_map(|index| self.entries[*index].get("files"));
+            listed.for_each(|files| files::apply(&mut host, files, &mut Reader::default()));
+            return host;
+        }
         // What the user wrote about these files outranks what follows from the host's name.
         for files in entries.iter().filter_map(|index| self.entries[*index].get("files")?.as_map()) {
             let named = ["/etc/hostname", "/etc/hosts", "/etc/machine-id"].into_iter();
@@ -158,6 +164,12 @@ impl Description {
         for value in values("modules") {
             Arc::make_mut(&mut host.scripts).modules.splice(..0, scripts::read_modules(value, reader));
         }
+        for login in values("login").into_iter().filter_map(|value| reader.text(value)) {
+            // A user that cannot be made is refused at the first task.
+            host.admit(&login).ok();
+            host.login = login;
+        }
+        values("captured").into_iter().for_each(|value| _ = reader.flag(value));
         for value in values("unreachable") {
             host.unreachable = reader.flag(value).unwrap_or_default();
         }

@@ -14,6 +14,8 @@ pub struct Caller<'a> {
     pub umask: u32,
     /// Seconds since the epoch.
     pub now: f64,
+    /// It takes the preset's word for what is unverified.
+    pub trusts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +27,15 @@ pub enum Access {
 
 impl<'a> Caller<'a> {
     pub const ROOT: Caller<'static> =
-        Caller { uid: 0, gid: 0, groups: &[], current_dir: "/", umask: 0o022, now: 0.0 };
+        Caller { uid: 0, gid: 0, groups: &[], current_dir: "/", umask: 0o022, now: 0.0, trusts: true };
 
     pub fn new(identity: &'a Identity, now: f64) -> Self {
         let Identity { uid, gid, groups, current_dir, umask, .. } = identity;
-        Self { uid: *uid, gid: *gid, groups, current_dir, umask: *umask, now }
+        Self { uid: *uid, gid: *gid, groups, current_dir, umask: *umask, now, trusts: false }
+    }
+
+    pub fn trusting(&self) -> Self {
+        Self { trusts: true, ..*self }
     }
 
     pub fn may(&self, access: Access, node: &Node) -> bool {

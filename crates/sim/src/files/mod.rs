@@ -8,10 +8,12 @@ mod change;
 mod node;
 mod resolve;
 mod store;
+mod twin;
 
 pub use access::{Access, Caller};
 pub use node::{Content, Directory, Node};
 pub use store::{FileSystem, Inode};
+pub use twin::Question;
 
 /// The most that one file, pipe or shell variable may hold.
 pub const MAX_BYTES: usize = 256 << 20;

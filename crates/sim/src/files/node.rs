@@ -22,6 +22,8 @@ pub struct Node {
     pub changed: f64,
     /// How many names it has.
     pub(super) links: u64,
+    /// The preset has it, and nobody has looked whether the real host does.
+    pub(crate) unverified: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Node {
             modified: time,
             changed: time,
             links: 0,
+            unverified: false,
         }
     }
 
@@ -124,7 +127,7 @@ impl Node {
             (Some(a), Some(b)) => a.partial == b.partial,
             _ => self.content == other.content,
         };
-        same_content && (self.mode, self.uid, self.gid) == (other.mode, other.uid, other.gid)
+        same_content && self.unverified == other.unverified && (self.mode, self.uid, self.gid) == (other.mode, other.uid, other.gid)
     }
 
     pub fn metadata(&self, inode: Inode) -> Metadata {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sha1::{Digest, Sha1};
 use understudy_system::{Errno, Error, Metadata, Result};
 
-use super::{Access, Caller, Content, FileSystem, Inode};
+use super::{Access, Caller, Content, FileSystem, Inode, Question};
 use crate::{not_simulated, quoted};
 
 const MAX_LINKS: usize = 40;
@@ -95,7 +95,11 @@ impl FileSystem {
         match &self.node(self.allowed(caller, path, Access::Read)?).content {
             Content::Bytes(bytes) => Ok(bytes.clone()),
             Content::Directory(_) => Err(Error::os(Errno::IsADirectory, path)),
-            Content::Unknown { .. } => Err(unknown_content(&self.real_path(caller, path)?)),
+            Content::Unknown { .. } => {
+                let path = self.real_path(caller, path)?;
+                self.note(caller, || Question::Content(path.clone()));
+                Err(unknown_content(&path))
+            }
             Content::Link(_) | Content::Null => Ok(Arc::default()),
         }
     }
@@ -114,7 +118,9 @@ impl FileSystem {
             return Err(Error::os(Errno::PermissionDenied, path));
         }
         if folder.partial {
-            return Err(unknown_entries(&self.real_path(caller, path)?));
+            let path = self.real_path(caller, path)?;
+            self.note(caller, || Question::Entries(path.clone()));
+            return Err(unknown_entries(&path));
         }
         let described = |(name, inode): (&str, _)| (name.into(), self.node(inode).metadata(inode));
         Ok(folder.entries().map(described).collect())
@@ -153,10 +159,15 @@ impl FileSystem {
                 continue;
             };
             let is_last = pending.is_empty();
-            let Some(inode) = folder.get(name) else {
+            let is_unverified = |inode: &Inode| is_last && !caller.trusts && self.node(*inode).unverified;
+            let Some(inode) = folder.get(name).filter(|inode| !is_unverified(inode)) else {
                 let in_doubt = folder.partial || place.is_in_system_folder() && self.doubts(name);
-                place.unknown = in_doubt && !folder.entries.contains_key(name);
+                place.unknown = folder.entries.get(name).map_or(in_doubt, Option::is_some);
                 place.name = name.to_owned();
+                if place.unknown {
+                    let whole = || pending.iter().rfold(place.path(), |path, name| format!("{path}/{name}"));
+                    self.note(caller, || Question::Exists(understudy_text::path::normalize(&whole())));
+                }
                 return if is_last { Ok(place) } else { place.known().and(fail(Errno::NotFound)) };
             };
             match &self.node(inode).content {

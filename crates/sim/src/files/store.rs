@@ -1,9 +1,11 @@
 //! The table of nodes, and the ways in that ask no permission: for presets and `simulation.yml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Caller, Content, Node};
+use parking_lot::Mutex;
+
+use super::{Caller, Content, Node, Question};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Inode(usize);
@@ -22,6 +24,8 @@ pub struct FileSystem {
     nodes: Arc<Vec<Arc<Node>>>,
     /// How names and nodes stood before they were first touched, while a watch is on.
     watch: Option<Watch>,
+    /// Only a twin has them. Its clones share them.
+    pub(super) questions: Option<Arc<Mutex<BTreeSet<Question>>>>,
     /// In the system's folders, a name that starts with one of these may exist unbeknown to us.
     pub(crate) doubted: Arc<[String]>,
 }
@@ -46,6 +50,7 @@ impl Default for FileSystem {
             nodes: Arc::new(vec![Arc::new(Node::directory())]),
             watch: None,
             doubted: Arc::default(),
+            questions: None,
         }
     }
 }
@@ -89,9 +94,12 @@ impl FileSystem {
         match (present, &node.content) {
             (Some(inode), Content::Directory(new)) if self.node(inode).is_dir() => {
                 let old = self.node_mut(inode);
-                (old.mode, old.uid, old.gid) = (node.mode, node.uid, node.gid);
+                (old.mode, old.uid, old.gid, old.unverified) = (node.mode, node.uid, node.gid, false);
                 if let Content::Directory(old) = &mut old.content {
                     old.partial = new.partial;
+                }
+                if !new.partial {
+                    self.drop_unverified(inode);
                 }
             }
             _ if name.is_empty() => {}
@@ -118,6 +126,14 @@ impl FileSystem {
         let Watch { names, nodes, .. } = self.watch.take().unwrap_or_default();
         names.iter().any(|((parent, name), before)| self.child(*parent, name) != *before)
             || nodes.iter().any(|(inode, before)| summary(self.node(*inode)) != *before)
+    }
+
+    fn drop_unverified(&mut self, folder: Inode) {
+        let entries = self.node(folder).as_directory().into_iter().flat_map(|it| it.entries());
+        let unverified = entries.filter(|(_, inode)| self.node(*inode).unverified);
+        for name in Vec::from_iter(unverified.map(|(name, _)| name.to_owned())) {
+            self.set_name(folder, &name, None);
+        }
     }
 
     fn make_way<'p>(&mut self, path: &'p str) -> (Inode, &'p str) {
@@ -151,7 +167,7 @@ impl FileSystem {
 
     pub(super) fn add(&mut self, parent: Inode, name: &str, node: Node) -> Inode {
         let inode = Inode(self.nodes.len());
-        Arc::make_mut(&mut self.nodes).push(Arc::new(Node { links: 0, ..node }));
+        Arc::make_mut(&mut self.nodes).push(Arc::new(Node { links: 0, unverified: false, ..node }));
         self.set_name(parent, name, Some(inode));
         inode
     }

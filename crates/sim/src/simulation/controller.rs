@@ -9,13 +9,14 @@ use understudy_controller::{Controller, Entry, Ran};
 use understudy_system::{Attributes, Command, Errno, Error, Identity, Machine};
 use understudy_text::path;
 
-use super::Simulation;
+use super::{Project, Simulation};
 use crate::files::{Caller, FileSystem};
 use crate::{CONTROLLER, Clock, Host, Session};
 
 impl Controller for Simulation {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
         let path = self.absolute(path);
+        self.files_read.lock().insert(path.clone());
         match self.disk_for(&path) {
             Some(disk) => disk.open(&path),
             None => {
@@ -105,7 +106,14 @@ impl Controller for Simulation {
     }
 
     fn prompt(&self, question: &str, echo: bool) -> Option<String> {
-        self.project.disk()?.prompt(question, echo)
+        let Project::OnDisk { controller, answers, .. } = &self.project else { return None };
+        let count = *self.prompts.lock().entry(question.to_owned()).and_modify(|it| *it += 1).or_default();
+        let mut answers = answers.lock();
+        let given = answers.entry(question.to_owned()).or_default();
+        if given.len() <= count {
+            given.push(controller.prompt(question, echo));
+        }
+        given.get(count)?.clone()
     }
 
     /// One at a time, though on the clock each `width` of them start together.

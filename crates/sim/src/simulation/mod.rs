@@ -6,7 +6,7 @@ mod save;
 mod transport;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 use understudy_value::{FileName, Problem};
@@ -27,6 +27,9 @@ pub struct Simulation {
     assume_ok: bool,
     description: Mutex<Description>,
     state: Mutex<State>,
+    files_read: Mutex<BTreeSet<String>>,
+    /// How often each prompt has come up.
+    prompts: Mutex<BTreeMap<String, usize>>,
 }
 
 /// All that a run changes. Clones share what they have in common.
@@ -44,7 +47,7 @@ impl Simulation {
         let chance = fastrand::Rng::with_seed(SEED);
         let state = State { hosts: BTreeMap::new(), clock: Clock::default(), chance };
         let environment = project.environment();
-        Self { project, environment, assume_ok, description: Mutex::default(), state: state.into() }
+        Self { project, environment, assume_ok, description: Mutex::default(), state: state.into(), files_read: Mutex::default(), prompts: Mutex::default() }
     }
 
     /// Reads `simulation.yml`, and gives its warnings or all its errors. Hosts that were reached
@@ -54,6 +57,11 @@ impl Simulation {
         *self.description.lock() = description;
         self.state.lock().hosts.clear();
         Ok(warnings)
+    }
+
+    /// Every path that was opened through the `Controller`.
+    pub fn files_read(&self) -> BTreeSet<String> {
+        self.files_read.lock().clone()
     }
 
     pub fn state(&self) -> State {

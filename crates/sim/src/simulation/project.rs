@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use understudy_controller::{Controller, Entry};
 use understudy_text::path;
 
@@ -20,8 +21,11 @@ pub enum Project {
     /// Only these files, by path from `folder`, which is absolute.
     InMemory { folder: String, files: BTreeMap<String, ProjectFile>, environment: Vec<(String, String)> },
     /// Real files and the real environment, only ever read. `folders` are the playbooks'.
-    OnDisk { controller: Arc<dyn Controller>, folders: Vec<String> },
+    OnDisk { controller: Arc<dyn Controller>, folders: Vec<String>, answers: Answers },
 }
+
+/// What the user typed at each prompt, so that another run of the project need not ask again.
+pub type Answers = Arc<Mutex<BTreeMap<String, Vec<Option<String>>>>>;
 
 #[derive(Clone, Debug)]
 pub struct ProjectFile {
@@ -74,7 +78,7 @@ impl Project {
                     owned.put(&path, Node::new(Content::Bytes(content.clone())).mode(mode));
                 }
             }
-            Self::OnDisk { controller, folders } => {
+            Self::OnDisk { controller, folders, .. } => {
                 let tops = folders.iter().map(|folder| path::absolute(&self.folder(), folder));
                 owned.copy(&**controller, tops.chain([self.folder()]).collect());
             }
@@ -88,7 +92,7 @@ impl Project {
         let parent = path::dirname(&folder);
         let named = self.disk().and_then(|disk| disk.env("TMPDIR"));
         let is_inside = |top: &str| parent.starts_with(&format!("{}/", top.trim_end_matches('/')));
-        if ["/tmp", "/var/tmp"].into_iter().chain(named).any(is_inside) {
+        if ["/tmp", "/var/tmp"].into_iter().chain(named).any(is_inside) && !host.files.is_twin() {
             Owned::by_login(host).folder(parent);
         }
     }
@@ -116,8 +120,9 @@ impl<'a> Owned<'a> {
         let mut so_far = String::new();
         for part in path::parts(folder) {
             so_far.extend(["/", part]);
-            if self.host.files.get(&so_far).is_none_or(|node| node.mode & 0o001 == 0) {
-                self.put(&so_far, Node::directory());
+            if self.host.files.get(&so_far).is_none_or(|node| node.mode & 0o001 == 0 && node.uid != self.uid) {
+                let is_twin = self.host.files.is_twin();
+                self.put(&so_far, if is_twin { Node::unknown_directory() } else { Node::directory() });
             }
         }
     }

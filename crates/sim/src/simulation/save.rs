@@ -16,10 +16,8 @@ impl Simulation {
 
     fn entry_for(&self, name: &str) -> Map {
         let (host, (os, mut preset)) = (self.host(name), self.preset_of(name));
-        if name == CONTROLLER {
-            self.project.furnish(&mut preset, &self.environment);
-        }
-        let mut entry = map! { "os" => os, "unreachable" => host.unreachable };
+        let login = (host.login != preset.login).then(|| host.login.clone());
+        let mut entry = map! { "os" => os, "login" => login, "captured" => host.files.is_twin(), "unreachable" => host.unreachable };
         let fresh = setup::describe(&preset);
         for (key, now) in setup::describe(&host) {
             let change = difference(fresh.get(&key), &now);
@@ -28,6 +26,12 @@ impl Simulation {
                 setup::apply(&mut preset, &key.to_string(), &change, &mut Vec::new());
                 entry.set(key, change);
             }
+        }
+        if host.files.is_twin() {
+            preset.become_twin();
+        }
+        if name == CONTROLLER {
+            self.project.furnish(&mut preset, &self.environment);
         }
         entry.set("files", changed_files(&host, &preset));
         entry.set("commands", Value::from_iter(host.scripts.commands.iter().map(|it| it.keys.clone())));
@@ -66,9 +70,9 @@ fn changed_files(host: &Host, preset: &Host) -> Map {
     files
 }
 
-/// A whole `simulation.yml`, from each host's entry: a line for each file, package and command.
+/// A whole `simulation.yml`, from each host's entry. `generated` keeps its files' content out of links.
 pub fn to_yaml(hosts: &Map) -> String {
-    let mut text = format!("version: {VERSION}\nhosts:");
+    let mut text = format!("version: {VERSION}\ngenerated: true\nhosts:");
     block(&mut text, &hosts.clone().into(), 1);
     text
 }
