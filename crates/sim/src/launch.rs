@@ -53,7 +53,10 @@ impl Session {
             }
             (Err(Error::NotSimulated { what, remedy }), None) if remedy.is_empty() => {
                 let pattern = quoted(&command_line(argv));
-                Err(not_simulated(what, format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}")))
+                Err(not_simulated(
+                    what,
+                    format!("commands:\n  - {{ match: {pattern}, stdout: \"\", rc: 0 }}"),
+                ))
             }
             (outcome, _) => outcome,
         }
@@ -118,7 +121,10 @@ impl Session {
         match self.locate(name)? {
             None if self.host().has_scripted_program(name) => Ok(Some(format!("/usr/bin/{name}"))),
             None if !self.is_known_missing(name) => {
-                let remedy = format!("files:\n  {}: {{ state: absent }}", quoted(&format!("/usr/bin/{name}")));
+                let remedy = format!(
+                    "files:\n  {}: {{ state: absent }}",
+                    quoted(&format!("/usr/bin/{name}"))
+                );
                 Err(not_simulated(format!("whether the host has `{name}`"), remedy))
             }
             found => Ok(found),
@@ -130,7 +136,8 @@ impl Session {
         self.look(|files, caller| {
             if name.contains('/') {
                 let trusted = files.find(&caller.trusting(), name, true).ok().flatten();
-                let found = trusted.map_or_else(|| files.find(caller, name, true), |it| Ok(Some(it)));
+                let found =
+                    trusted.map_or_else(|| files.find(caller, name, true), |it| Ok(Some(it)));
                 return Ok(found?.map(|_| name.to_owned()));
             }
             let search = |caller: &Caller| {

@@ -31,7 +31,9 @@ pub use host::Host;
 pub use options::Options;
 pub use process::Process;
 pub use session::Session;
-pub use simulation::{FileView, HostView, Project, ProjectFile, Simulation, State, flow, to_yaml};
+pub use simulation::{
+    Answers, FileView, HostView, Project, ProjectFile, Simulation, State, flow, to_yaml,
+};
 
 use understudy_system::Error;
 

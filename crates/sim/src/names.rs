@@ -40,20 +40,27 @@ impl Host {
     /// Whoever the inventory logs in as must exist, so a user that is missing is made.
     pub(crate) fn admit(&mut self, user: &str) -> Result<Identity> {
         if self.uid_of(user).is_none() && !self.absent_accounts.iter().any(|name| name == user) {
-            let shell = self.entry("/etc/passwd", 0, &self.login).and_then(|it| Some((*it.last()?).to_owned()));
+            let shell = self
+                .entry("/etc/passwd", 0, &self.login)
+                .and_then(|it| Some((*it.last()?).to_owned()));
             let settings = UserSettings { with_home: true, shell, ..UserSettings::default() };
             // If that fails, the login is refused below.
             self.alter_account(user, &AccountChange::AddUser(settings)).ok();
         }
         let cause = format!("{user}@{}: Permission denied (publickey).", self.name);
-        self.identity_of(user).ok_or(Error::Unreachable(format!("Failed to connect to the host via ssh: {cause}")))
+        self.identity_of(user)
+            .ok_or(Error::Unreachable(format!("Failed to connect to the host via ssh: {cause}")))
     }
 
     /// `sudo` keeps the folder, and little of the environment.
     pub(crate) fn identity_under_sudo(&self, caller: &Identity, user: &str) -> Option<Identity> {
         let mut identity = self.identity_of(user)?;
         identity.current_dir = caller.current_dir.clone();
-        let about = [("SUDO_GID", caller.gid.to_string()), ("SUDO_UID", caller.uid.to_string()), ("SUDO_USER", caller.user.clone())];
+        let about = [
+            ("SUDO_GID", caller.gid.to_string()),
+            ("SUDO_UID", caller.uid.to_string()),
+            ("SUDO_USER", caller.user.clone()),
+        ];
         identity.environment.extend(about.map(|(name, value)| (name.to_owned(), value)));
         Some(identity)
     }

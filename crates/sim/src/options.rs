@@ -64,7 +64,11 @@ impl Options {
 
     /// The files to read, or `-` for standard input if there are none.
     pub fn inputs(&self) -> Vec<&str> {
-        if self.operands.is_empty() { vec!["-"] } else { self.operands.iter().map(String::as_str).collect() }
+        if self.operands.is_empty() {
+            vec!["-"]
+        } else {
+            self.operands.iter().map(String::as_str).collect()
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

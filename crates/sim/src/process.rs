@@ -22,8 +22,21 @@ pub struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub(crate) fn new(session: &'a mut Session, called: &'a str, args: &'a [String], streams: &'a Streams) -> Self {
-        Self { session, called, name: path::basename(called), args, status: 0, streams, failure: None }
+    pub(crate) fn new(
+        session: &'a mut Session,
+        called: &'a str,
+        args: &'a [String],
+        streams: &'a Streams,
+    ) -> Self {
+        Self {
+            session,
+            called,
+            name: path::basename(called),
+            args,
+            status: 0,
+            streams,
+            failure: None,
+        }
     }
 
     /// An `Error::Os` that the program does not handle is printed, and its status is 1.
@@ -94,7 +107,11 @@ impl<'a> Process<'a> {
     }
 
     /// If the system refused, prints `name: label: cause` and lets the program go on.
-    pub fn attempt<T>(&mut self, outcome: Result<T>, label: impl FnOnce() -> String) -> Result<Option<T>> {
+    pub fn attempt<T>(
+        &mut self,
+        outcome: Result<T>,
+        label: impl FnOnce() -> String,
+    ) -> Result<Option<T>> {
         let Err(Error::Os { errno, .. }) = outcome else { return outcome.map(Some) };
         self.status = self.fail(1, format!("{}: {errno}", label()))?;
         Ok(None)

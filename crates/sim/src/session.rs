@@ -79,11 +79,18 @@ impl Session {
 
     /// `mkdir -p`.
     pub(crate) fn create_dir_all(&mut self, path: &str) -> Result<()> {
-        let above = path.match_indices('/').filter_map(|(index, _)| path.get(..index)).filter(|it| !it.is_empty());
+        let above = path
+            .match_indices('/')
+            .filter_map(|(index, _)| path.get(..index))
+            .filter(|it| !it.is_empty());
         for folder in above.chain([path]) {
-            match self.look(|files, caller| Ok::<_, Error>(files.find(caller, folder, true)?.map(|it| files.node(it).is_dir()))) {
+            match self.look(|files, caller| {
+                Ok::<_, Error>(files.find(caller, folder, true)?.map(|it| files.node(it).is_dir()))
+            }) {
                 Ok(Some(true)) => {}
-                Ok(Some(false)) if folder != path => return Err(Error::os(Errno::NotADirectory, folder)),
+                Ok(Some(false)) if folder != path => {
+                    return Err(Error::os(Errno::NotADirectory, folder));
+                }
                 _ => self.create_dir(folder)?,
             }
         }

@@ -65,7 +65,11 @@ fn content(keys: &Map, old: Option<&Node>, name: &Value, reader: &mut Reader) ->
     let unknown = keys.get("unknown").map_or(Some(None), |flag| reader.flag(flag).map(Some))?;
     let usual = match old {
         _ if keys.contains_key("src") => "link",
-        Some(old) if !["content", "base64", "checksum"].iter().any(|key| keys.contains_key(*key)) => kind(&old.content),
+        Some(old)
+            if !["content", "base64", "checksum"].iter().any(|key| keys.contains_key(*key)) =>
+        {
+            kind(&old.content)
+        }
         _ => "file",
     };
     let state = keys.get("state").cloned().unwrap_or(usual.into());
@@ -83,7 +87,11 @@ fn content(keys: &Map, old: Option<&Node>, name: &Value, reader: &mut Reader) ->
     Some(match (state.as_str()?, keys.get("content"), keys.get("base64")) {
         ("directory", ..) => {
             let was_partial = same.and_then(Node::as_directory).is_some_and(|old| old.partial);
-            if unknown.unwrap_or(was_partial) { Node::unknown_directory() } else { Node::directory() }
+            if unknown.unwrap_or(was_partial) {
+                Node::unknown_directory()
+            } else {
+                Node::directory()
+            }
         }
         ("link", ..) => match keys.get("src") {
             Some(target) => Node::link(&reader.text(target)?),
@@ -91,14 +99,17 @@ fn content(keys: &Map, old: Option<&Node>, name: &Value, reader: &mut Reader) ->
         },
         (_, Some(text), _) => Node::file(reader.text(text)?),
         (_, _, Some(coded)) => {
-            let bytes = BASE64_STANDARD.decode(reader.text(coded)?.split_whitespace().collect::<String>());
+            let bytes =
+                BASE64_STANDARD.decode(reader.text(coded)?.split_whitespace().collect::<String>());
             Node::file(bytes.ok().or_else(|| reader.wrong(coded, "base64"))?)
         }
         _ => {
             let size = keys.get("size").and_then(|size| reader.number(size));
             let checksum = keys.get("checksum").and_then(|checksum| reader.text(checksum));
             let keeps = unknown != Some(true) && size.is_none() && checksum.is_none();
-            same.filter(|_| keeps).cloned().unwrap_or(Node::new(Content::Unknown { size, checksum }))
+            same.filter(|_| keeps)
+                .cloned()
+                .unwrap_or(Node::new(Content::Unknown { size, checksum }))
         }
     })
 }
@@ -111,11 +122,18 @@ fn kind(content: &Content) -> &'static str {
     }
 }
 
-fn id(value: &Value, key: &str, find: impl Fn(&str) -> Option<u32>, reader: &mut Reader) -> Option<u32> {
+fn id(
+    value: &Value,
+    key: &str,
+    find: impl Fn(&str) -> Option<u32>,
+    reader: &mut Reader,
+) -> Option<u32> {
     let Some(name) = value.as_str() else { return reader.number(value) };
     find(name).or_else(|| {
         let problem = Problem::new(value.span, format!("'{name}' is not among this host's {key}"));
-        reader.problems.push(problem.with_help(format!("add it under '{key}:', or give its number")));
+        reader
+            .problems
+            .push(problem.with_help(format!("add it under '{key}:', or give its number")));
         None
     })
 }

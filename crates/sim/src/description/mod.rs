@@ -18,7 +18,8 @@ use crate::{Host, presets, setup};
 
 pub(crate) const VERSION: i64 = 1;
 const DEFAULT_OS: &str = presets::NAMES[0];
-const OWN_KEYS: [&str; 7] = ["os", "login", "captured", "unreachable", "files", "commands", "modules"];
+const OWN_KEYS: [&str; 7] =
+    ["os", "login", "captured", "unreachable", "files", "commands", "modules"];
 
 /// The inventory's hosts that a pattern names, or why the pattern is wrong.
 pub type Resolve<'a> = &'a dyn Fn(&str) -> Result<Vec<String>, String>;
@@ -43,17 +44,25 @@ impl Description {
         file: FileName,
         resolve: Resolve,
     ) -> Result<(Self, Vec<Problem>), Vec<Problem>> {
-        let parsed = yaml::parse_with_warnings(text, file, false).map_err(|problem| vec![problem])?;
+        let parsed =
+            yaml::parse_with_warnings(text, file, false).map_err(|problem| vec![problem])?;
         let (mut description, mut warnings) = (Self::default(), parsed.warnings);
         description.names.extend(resolve("all").unwrap_or_default());
         let mut reader = Reader::default();
         let top = reader.keys(&parsed.value, "simulation.yml", &["version", "generated", "hosts"]);
-        if let Some(version) = top.get("version").filter(|version| version.as_int() != Some(VERSION)) {
-            let message = format!("this Understudy reads version {VERSION} of simulation.yml, not {}", version.repr());
+        if let Some(version) =
+            top.get("version").filter(|version| version.as_int() != Some(VERSION))
+        {
+            let message = format!(
+                "this Understudy reads version {VERSION} of simulation.yml, not {}",
+                version.repr()
+            );
             return Err(vec![Problem::new(version.span, message)]);
         }
         let known = [&OWN_KEYS, setup::KEYS].concat();
-        for (pattern, entry) in reader.mapping(top.get("hosts").unwrap_or(&Value::null()), "'hosts'") {
+        for (pattern, entry) in
+            reader.mapping(top.get("hosts").unwrap_or(&Value::null()), "'hosts'")
+        {
             description.entries.push(reader.keys(&entry, "a host's entry", &known));
             match resolve(&pattern.to_string()) {
                 Ok(hosts) => warnings.extend(description.note_hosts(&pattern, hosts, resolve)),
@@ -61,7 +70,9 @@ impl Description {
             }
         }
         let names: Vec<_> = description.by_host.keys().cloned().collect();
-        for entries in names.iter().map(|name| description.entries_for(name)).collect::<BTreeSet<_>>() {
+        for entries in
+            names.iter().map(|name| description.entries_for(name)).collect::<BTreeSet<_>>()
+        {
             let host = description.build(&entries, &mut reader);
             description.built.insert(entries, host);
         }
@@ -72,7 +83,12 @@ impl Description {
     }
 
     /// A pattern also stands for a host of that very name, which a task may add or delegate to.
-    fn note_hosts(&mut self, pattern: &Value, hosts: Vec<String>, resolve: Resolve) -> Option<Problem> {
+    fn note_hosts(
+        &mut self,
+        pattern: &Value,
+        hosts: Vec<String>,
+        resolve: Resolve,
+    ) -> Option<Problem> {
         let (index, written) = (self.entries.len() - 1, pattern.to_string());
         if written == "all" || written == "*" {
             self.for_all.insert(index);
@@ -112,7 +128,8 @@ impl Description {
             return host;
         }
         // What the user wrote about these files outranks what follows from the host's name.
-        for files in entries.iter().filter_map(|index| self.entries[*index].get("files")?.as_map()) {
+        for files in entries.iter().filter_map(|index| self.entries[*index].get("files")?.as_map())
+        {
             let named = ["/etc/hostname", "/etc/hosts", "/etc/machine-id"].into_iter();
             let named: Map = named.filter_map(|path| Some((path, files.get(path)?))).collect();
             files::apply(&mut host, &named.into(), &mut Reader::default());
@@ -144,7 +161,9 @@ impl Description {
         let preset = self.preset(&os.to_string()).or_else(|| {
             let problem = Problem::new(os.span, format!("there is no preset for the os '{os}'"));
             let choices = format!("choose one of {}", presets::NAMES.join(", "));
-            reader.problems.push(problem.with_help(choices).suggesting(&os.to_string(), presets::NAMES));
+            reader
+                .problems
+                .push(problem.with_help(choices).suggesting(&os.to_string(), presets::NAMES));
             self.preset(DEFAULT_OS)
         });
         let mut host = preset.unwrap_or_default();
@@ -153,7 +172,9 @@ impl Description {
             all.filter(|value| !value.is_null()).collect::<Vec<_>>()
         };
         for key in setup::KEYS {
-            values(key).iter().for_each(|value| setup::apply(&mut host, key, value, &mut reader.problems));
+            values(key)
+                .iter()
+                .for_each(|value| setup::apply(&mut host, key, value, &mut reader.problems));
         }
         // Files come after accounts, which may own them.
         values("files").iter().for_each(|value| files::apply(&mut host, value, reader));
@@ -162,7 +183,9 @@ impl Description {
             Arc::make_mut(&mut host.scripts).commands.splice(..0, scripted);
         }
         for value in values("modules") {
-            Arc::make_mut(&mut host.scripts).modules.splice(..0, scripts::read_modules(value, reader));
+            Arc::make_mut(&mut host.scripts)
+                .modules
+                .splice(..0, scripts::read_modules(value, reader));
         }
         for login in values("login").into_iter().filter_map(|value| reader.text(value)) {
             // A user that cannot be made is refused at the first task.

@@ -9,7 +9,8 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn wrong<T>(&mut self, value: &Value, wanted: &str) -> Option<T> {
-        self.problems.push(Problem::new(value.span, format!("expected {wanted}, not {}", value.repr())));
+        self.problems
+            .push(Problem::new(value.span, format!("expected {wanted}, not {}", value.repr())));
         None
     }
 

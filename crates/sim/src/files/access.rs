@@ -26,8 +26,15 @@ pub enum Access {
 }
 
 impl<'a> Caller<'a> {
-    pub const ROOT: Caller<'static> =
-        Caller { uid: 0, gid: 0, groups: &[], current_dir: "/", umask: 0o022, now: 0.0, trusts: true };
+    pub const ROOT: Caller<'static> = Caller {
+        uid: 0,
+        gid: 0,
+        groups: &[],
+        current_dir: "/",
+        umask: 0o022,
+        now: 0.0,
+        trusts: true,
+    };
 
     pub fn new(identity: &'a Identity, now: f64) -> Self {
         let Identity { uid, gid, groups, current_dir, umask, .. } = identity;

@@ -127,7 +127,9 @@ impl Node {
             (Some(a), Some(b)) => a.partial == b.partial,
             _ => self.content == other.content,
         };
-        same_content && self.unverified == other.unverified && (self.mode, self.uid, self.gid) == (other.mode, other.uid, other.gid)
+        same_content
+            && self.unverified == other.unverified
+            && (self.mode, self.uid, self.gid) == (other.mode, other.uid, other.gid)
     }
 
     pub fn metadata(&self, inode: Inode) -> Metadata {

@@ -159,14 +159,19 @@ impl FileSystem {
                 continue;
             };
             let is_last = pending.is_empty();
-            let is_unverified = |inode: &Inode| is_last && !caller.trusts && self.node(*inode).unverified;
+            let is_unverified =
+                |inode: &Inode| is_last && !caller.trusts && self.node(*inode).unverified;
             let Some(inode) = folder.get(name).filter(|inode| !is_unverified(inode)) else {
                 let in_doubt = folder.partial || place.is_in_system_folder() && self.doubts(name);
                 place.unknown = folder.entries.get(name).map_or(in_doubt, Option::is_some);
                 place.name = name.to_owned();
                 if place.unknown {
-                    let whole = || pending.iter().rfold(place.path(), |path, name| format!("{path}/{name}"));
-                    self.note(caller, || Question::Exists(understudy_text::path::normalize(&whole())));
+                    let whole = || {
+                        pending.iter().rfold(place.path(), |path, name| format!("{path}/{name}"))
+                    };
+                    self.note(caller, || {
+                        Question::Exists(understudy_text::path::normalize(&whole()))
+                    });
                 }
                 return if is_last { Ok(place) } else { place.known().and(fail(Errno::NotFound)) };
             };

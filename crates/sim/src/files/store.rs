@@ -79,7 +79,8 @@ impl FileSystem {
         let (mut found, mut pending) = (Vec::new(), vec![(String::new(), Inode::ROOT)]);
         while let Some((path, inode)) = pending.pop() {
             let entries = self.node(inode).as_directory().into_iter().flat_map(|it| it.entries());
-            let inside: Vec<_> = entries.map(|(name, inode)| (format!("{path}/{name}"), inode)).collect();
+            let inside: Vec<_> =
+                entries.map(|(name, inode)| (format!("{path}/{name}"), inode)).collect();
             pending.extend(inside.into_iter().rev());
             found.extend((inode != Inode::ROOT).then_some((path, inode)));
         }
@@ -94,7 +95,8 @@ impl FileSystem {
         match (present, &node.content) {
             (Some(inode), Content::Directory(new)) if self.node(inode).is_dir() => {
                 let old = self.node_mut(inode);
-                (old.mode, old.uid, old.gid, old.unverified) = (node.mode, node.uid, node.gid, false);
+                (old.mode, old.uid, old.gid, old.unverified) =
+                    (node.mode, node.uid, node.gid, false);
                 if let Content::Directory(old) = &mut old.content {
                     old.partial = new.partial;
                 }

@@ -52,7 +52,6 @@ fn cat(p: &mut Process) -> Result<i32> {
 fn tee(p: &mut Process) -> Result<i32> {
     let options = p.options("a|append")?;
     let bytes = p.read_stdin();
-    p.print(&bytes);
     for path in &options.operands {
         let written = match descriptor_named(path) {
             Some(descriptor) => p.streams.get(descriptor).write(p.session, &bytes),
@@ -60,6 +59,7 @@ fn tee(p: &mut Process) -> Result<i32> {
         };
         p.attempt(written, || path.clone())?;
     }
+    p.print(bytes);
     Ok(p.status)
 }
 

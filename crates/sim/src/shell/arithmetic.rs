@@ -121,6 +121,10 @@ impl Shell<'_> {
     }
 }
 
+pub(super) fn is_arithmetic(text: &str) -> bool {
+    parse::check_expression(text).is_ok() && brush_parser::arithmetic::parse(text).is_ok()
+}
+
 fn name_of(target: &ArithmeticTarget) -> Flow<&str> {
     match target {
         ArithmeticTarget::Variable(name) => Ok(name),

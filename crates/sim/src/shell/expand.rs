@@ -122,6 +122,7 @@ impl Shell<'_> {
                 }
                 WordPiece::BackquotedCommandSubstitution(script) => {
                     let script = script.replace("\\$", "$").replace("\\\\", "\\");
+                    let script = if quoted { script.replace("\\\"", "\"") } else { script };
                     fields.push_expanded(&self.capture(&script)?, quoted);
                 }
                 WordPiece::ArithmeticExpression(expression) => {
@@ -164,6 +165,12 @@ impl Shell<'_> {
     fn expand_braces(&self, word: &str) -> Flow<Vec<String>> {
         let may_have =
             self.state.is_bash && word.contains('{') && (word.contains(',') || word.contains(".."));
+        let is_padded = |start: &str| {
+            word.split(start).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        if may_have && word.contains("..") && (is_padded("{0") || is_padded("..0")) {
+            return unsupported("a range with leading zeros");
+        }
         match may_have.then(|| word::parse_brace_expansions(word, &self.parser_options())) {
             Some(Ok(Some(parts))) => combinations(&parts),
             _ => Ok(vec![word.to_owned()]),

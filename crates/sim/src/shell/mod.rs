@@ -37,6 +37,8 @@ struct Shell<'a> {
 #[derive(Clone, Default)]
 struct State {
     is_bash: bool,
+    /// It is running the text given to `-c`, and is no subshell.
+    is_inline: bool,
     /// `$0`.
     name: String,
     arguments: Vec<String>,
@@ -99,6 +101,7 @@ impl Shell<'_> {
                 if let Some((name, arguments)) = rest.split_first() {
                     (self.state.name, self.state.arguments) = (name.clone(), arguments.to_vec());
                 }
+                self.state.is_inline = true;
                 script.clone()
             }
             [path, arguments @ ..] if !letters.contains('s') => {
@@ -148,7 +151,7 @@ impl Shell<'_> {
     }
 
     fn subshell(&mut self, streams: Streams, work: impl FnOnce(&mut Shell) -> Flow) -> Flow {
-        let state = State { on_exit: None, ..self.state.clone() };
+        let state = State { on_exit: None, is_inline: false, ..self.state.clone() };
         self.session.spend(state.variables.len() as u64 / 8)?;
         Ok(self.session.nested(|session| {
             session.forked(|session| Shell { session, streams, state }.until_exit(work))

@@ -6,7 +6,7 @@ use brush_parser::word::{
 
 use super::expand::Context;
 use super::fields::Fields;
-use super::{Flow, Setting, Shell, pattern, unsupported};
+use super::{Flow, Setting, Shell, Stop, pattern, unsupported};
 
 /// What Bash sets, and we cannot know.
 const UNKNOWN_IN_BASH: &[&str] = &[
@@ -161,10 +161,10 @@ impl Shell<'_> {
                     length.as_ref().map(|length| self.calculate(&length.value)).transpose()?;
                 (parameter, Box::new(move |value| substring(value, offset, length)))
             }
-            Form::UppercasePattern { parameter, indirect: false, pattern: None } => {
+            Form::UppercasePattern { parameter, indirect: false, pattern } if is_blank(pattern) => {
                 (parameter, Box::new(str::to_uppercase))
             }
-            Form::LowercasePattern { parameter, indirect: false, pattern: None } => {
+            Form::LowercasePattern { parameter, indirect: false, pattern } if is_blank(pattern) => {
                 (parameter, Box::new(str::to_lowercase))
             }
             _ => return unsupported("this form of `${...}`"),
@@ -180,7 +180,10 @@ impl Shell<'_> {
         let values = self.values_of(parameter)?;
         if values.is_empty() && is_list(parameter).is_none() && self.is_set(Setting::NoUnset) {
             let cause = self.by_dialect("parameter not set", "unbound variable");
-            return self.abort(&format!("{}: {cause}", name_of(parameter)));
+            self.complain(&format!("{}: {cause}", name_of(parameter)))?;
+            let in_bash =
+                if self.state.is_inline && !self.is_set(Setting::ExitOnError) { 127 } else { 1 };
+            return Err(Stop::Exit(self.by_dialect(2, in_bash)));
         }
         Ok(values)
     }
@@ -228,6 +231,10 @@ fn is_list(parameter: &Parameter) -> Option<bool> {
         | Parameter::NamedWithAllIndices { concatenate, .. } => Some(*concatenate),
         _ => None,
     }
+}
+
+fn is_blank(word: &Option<String>) -> bool {
+    word.as_deref().is_none_or(str::is_empty)
 }
 
 fn is_missing(values: &[String], test: &ParameterTestType) -> bool {

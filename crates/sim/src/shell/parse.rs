@@ -23,6 +23,7 @@ impl Shell<'_> {
         check_limits(script)?;
         let error = match self.parse(script) {
             Ok(program) => return self.run_program(&program),
+            Err(_) if script.contains("$(case ") => return unsupported("`case` inside `$(...)`"),
             Err(error) => error,
         };
         let lines: Vec<_> = script.split_inclusive('\n').collect();
@@ -65,6 +66,10 @@ pub(super) fn check_limits(text: &str) -> Flow<()> {
         .map(|word| (matches!(word, "if" | "do" | "case"), matches!(word, "fi" | "done" | "esac")));
     if deepest(brackets) > MAX_BRACKETS || deepest(blocks) > MAX_BLOCKS {
         return unsupported("such deep nesting");
+    }
+    let mut tests = text.split("[[ ").skip(1).filter_map(|rest| rest.split("]]").next());
+    if tests.any(|test| test.matches(['!', '&', '|']).count() > MAX_OPERATORS) {
+        return unsupported("so long a test");
     }
     if has_huge_number(text) {
         return unsupported("so large a range, position or descriptor");

@@ -8,6 +8,7 @@ use brush_parser::ast::{
     RedirectList, SeparatorOperator, SourceLocation, UnexpandedArithmeticExpr,
 };
 
+use super::arithmetic::is_arithmetic;
 use super::{Flow, Setting, Shell, Stop, pattern, unsupported};
 use crate::streams::Stream;
 
@@ -125,6 +126,12 @@ impl Shell<'_> {
             }
             CompoundCommand::UntilClause(clause) => {
                 shell.repeat(&clause.1.list, |shell| Ok(!shell.holds(&clause.0)?))
+            }
+            // The parser takes `( (a b) )` for arithmetic.
+            CompoundCommand::Arithmetic(sum)
+                if !sum.expr.value.contains('$') && !is_arithmetic(&sum.expr.value) =>
+            {
+                unsupported(&format!("`(({}))`", sum.expr.value))
             }
             CompoundCommand::Arithmetic(sum) => {
                 Ok(i32::from(shell.calculate(&sum.expr.value)? == 0))

@@ -35,7 +35,12 @@ impl Controller for Simulation {
             let inode = files.find(&Caller::ROOT, &path, true).ok()??;
             let node = files.node(inode);
             let size = node.metadata(inode).size;
-            Some(Entry { is_dir: node.is_dir(), size, mode: node.mode, modified: node.modified as i64 })
+            Some(Entry {
+                is_dir: node.is_dir(),
+                size,
+                mode: node.mode,
+                modified: node.modified as i64,
+            })
         })
     }
 
@@ -56,7 +61,9 @@ impl Controller for Simulation {
         let mut names = match self.project.disk().filter(|disk| disk.is_dir(&path)) {
             Some(disk) if !self.has_controller() => return disk.list(&path),
             Some(disk) => BTreeSet::from_iter(disk.list(&path)?),
-            None if self.disk_for(&path).is_some() => return Err(to_io(Error::os(Errno::NotFound, &path))),
+            None if self.disk_for(&path).is_some() => {
+                return Err(to_io(Error::os(Errno::NotFound, &path)));
+            }
             None => return Ok(simulated()?.into_iter().map(|(name, _)| name).collect()),
         };
         self.look(|files| {
@@ -66,7 +73,10 @@ impl Controller for Simulation {
                     names.insert(name.to_owned());
                 }
             }
-            folder.iter().flat_map(|folder| folder.absent()).for_each(|name| _ = names.remove(name));
+            folder
+                .iter()
+                .flat_map(|folder| folder.absent())
+                .for_each(|name| _ = names.remove(name));
         });
         Ok(names.into_iter().collect())
     }
@@ -88,7 +98,8 @@ impl Controller for Simulation {
     }
 
     fn run(&self, argv: &[&str], folder: &str) -> io::Result<Ran> {
-        let command = Command { current_dir: Some(folder.to_owned()), ..Command::new(argv.iter().copied()) };
+        let command =
+            Command { current_dir: Some(folder.to_owned()), ..Command::new(argv.iter().copied()) };
         let output = self.on_controller(|session| session.run(&command))?;
         Ok(Ran { rc: output.rc, stdout: output.stdout, stderr: output.stderr })
     }
@@ -107,7 +118,8 @@ impl Controller for Simulation {
 
     fn prompt(&self, question: &str, echo: bool) -> Option<String> {
         let Project::OnDisk { controller, answers, .. } = &self.project else { return None };
-        let count = *self.prompts.lock().entry(question.to_owned()).and_modify(|it| *it += 1).or_default();
+        let count =
+            *self.prompts.lock().entry(question.to_owned()).and_modify(|it| *it += 1).or_default();
         let mut answers = answers.lock();
         let given = answers.entry(question.to_owned()).or_default();
         if given.len() <= count {
@@ -155,11 +167,14 @@ impl Simulation {
     fn disk_for(&self, path: &str) -> Option<&dyn Controller> {
         let disk = self.project.disk()?;
         let is_touched = |files: &FileSystem| match files.get(path) {
-            Some(node) => node.changed >= Clock::default().timestamp() || {
-                // It may have moved here inside a folder.
-                let parent = files.get(path::dirname(path));
-                parent.is_some_and(|it| it.changed >= Clock::default().timestamp()) && disk.entry(path).is_none()
-            },
+            Some(node) => {
+                node.changed >= Clock::default().timestamp() || {
+                    // It may have moved here inside a folder.
+                    let parent = files.get(path::dirname(path));
+                    parent.is_some_and(|it| it.changed >= Clock::default().timestamp())
+                        && disk.entry(path).is_none()
+                }
+            }
             None => {
                 let above = path.match_indices('/').filter_map(|(index, _)| path.get(..index));
                 above.chain([path]).any(|path| files.is_known_absent(&Caller::ROOT, path))
@@ -179,7 +194,10 @@ impl Simulation {
         identity
     }
 
-    fn on_controller<T>(&self, work: impl FnOnce(&mut Session) -> understudy_system::Result<T>) -> io::Result<T> {
+    fn on_controller<T>(
+        &self,
+        work: impl FnOnce(&mut Session) -> understudy_system::Result<T>,
+    ) -> io::Result<T> {
         let outcome = self.visit(CONTROLLER, |host| {
             let identity = self.controller_identity(&host);
             let mut session = Session::new(host, identity);
@@ -194,7 +212,10 @@ fn to_io(error: Error) -> io::Error {
     let kind = match &error {
         Error::NotSimulated { remedy, .. } => {
             let lines = super::transport::under_host(CONTROLLER, remedy);
-            return io::Error::new(ErrorKind::Unsupported, format!("{error}. Add to simulation.yml:\n{lines}"));
+            return io::Error::new(
+                ErrorKind::Unsupported,
+                format!("{error}. Add to simulation.yml:\n{lines}"),
+            );
         }
         Error::Os { errno: Errno::NotFound, .. } => ErrorKind::NotFound,
         Error::Os { errno: Errno::PermissionDenied, .. } => ErrorKind::PermissionDenied,

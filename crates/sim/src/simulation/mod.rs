@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use parking_lot::Mutex;
 use understudy_value::{FileName, Problem};
 
-pub use project::{Project, ProjectFile};
+pub use project::{Answers, Project, ProjectFile};
 pub use save::{flow, to_yaml};
 pub use view::{FileView, HostView};
 
@@ -47,12 +47,25 @@ impl Simulation {
         let chance = fastrand::Rng::with_seed(SEED);
         let state = State { hosts: BTreeMap::new(), clock: Clock::default(), chance };
         let environment = project.environment();
-        Self { project, environment, assume_ok, description: Mutex::default(), state: state.into(), files_read: Mutex::default(), prompts: Mutex::default() }
+        Self {
+            project,
+            environment,
+            assume_ok,
+            description: Mutex::default(),
+            state: state.into(),
+            files_read: Mutex::default(),
+            prompts: Mutex::default(),
+        }
     }
 
     /// Reads `simulation.yml`, and gives its warnings or all its errors. Hosts that were reached
     /// before are forgotten.
-    pub fn load(&self, text: &str, file: FileName, resolve: Resolve) -> Result<Vec<Problem>, Vec<Problem>> {
+    pub fn load(
+        &self,
+        text: &str,
+        file: FileName,
+        resolve: Resolve,
+    ) -> Result<Vec<Problem>, Vec<Problem>> {
         let (description, warnings) = Description::parse(text, file, resolve)?;
         *self.description.lock() = description;
         self.state.lock().hosts.clear();

@@ -19,7 +19,11 @@ const MAX_COPIED_BYTES: u64 = 32 << 20;
 #[derive(Clone)]
 pub enum Project {
     /// Only these files, by path from `folder`, which is absolute.
-    InMemory { folder: String, files: BTreeMap<String, ProjectFile>, environment: Vec<(String, String)> },
+    InMemory {
+        folder: String,
+        files: BTreeMap<String, ProjectFile>,
+        environment: Vec<(String, String)>,
+    },
     /// Real files and the real environment, only ever read. `folders` are the playbooks'.
     OnDisk { controller: Arc<dyn Controller>, folders: Vec<String>, answers: Answers },
 }
@@ -44,7 +48,9 @@ impl Project {
     /// Where local tasks run: beside the playbook.
     pub(super) fn working_folder(&self) -> String {
         match self {
-            Self::OnDisk { folders, .. } if !folders.is_empty() => path::absolute(&self.folder(), &folders[0]),
+            Self::OnDisk { folders, .. } if !folders.is_empty() => {
+                path::absolute(&self.folder(), &folders[0])
+            }
             _ => self.folder(),
         }
     }
@@ -58,9 +64,15 @@ impl Project {
             Self::InMemory { environment, .. } => environment,
             Self::OnDisk { controller, .. } => return controller.environment().to_vec(),
         };
-        let usual = [("HOME", "/home/ansible"), ("USER", "ansible"), ("PATH", PATH), ("LANG", "C.UTF-8")];
-        let missing = usual.into_iter().filter(|(name, _)| given.iter().all(|(key, _)| key != name));
-        given.iter().cloned().chain(missing.map(|(name, value)| (name.into(), value.into()))).collect()
+        let usual =
+            [("HOME", "/home/ansible"), ("USER", "ansible"), ("PATH", PATH), ("LANG", "C.UTF-8")];
+        let missing =
+            usual.into_iter().filter(|(name, _)| given.iter().all(|(key, _)| key != name));
+        given
+            .iter()
+            .cloned()
+            .chain(missing.map(|(name, value)| (name.into(), value.into())))
+            .collect()
     }
 
     /// Gives the controller the project and a home, both the login user's.
@@ -120,9 +132,17 @@ impl<'a> Owned<'a> {
         let mut so_far = String::new();
         for part in path::parts(folder) {
             so_far.extend(["/", part]);
-            if self.host.files.get(&so_far).is_none_or(|node| node.mode & 0o001 == 0 && node.uid != self.uid) {
+            if self
+                .host
+                .files
+                .get(&so_far)
+                .is_none_or(|node| node.mode & 0o001 == 0 && node.uid != self.uid)
+            {
                 let is_twin = self.host.files.is_twin();
-                self.put(&so_far, if is_twin { Node::unknown_directory() } else { Node::directory() });
+                self.put(
+                    &so_far,
+                    if is_twin { Node::unknown_directory() } else { Node::directory() },
+                );
             }
         }
     }
@@ -141,7 +161,11 @@ impl<'a> Owned<'a> {
             let names = is_wanted.then(|| disk.list(&folder).ok()).flatten();
             let names = names.filter(|names| names.len() <= MAX_COPIED_ENTRIES);
             let mode = disk.entry(&folder).map_or(0o755, |entry| entry.mode);
-            self.put(&folder, if names.is_some() { Node::directory() } else { Node::unknown_directory() }.mode(mode));
+            self.put(
+                &folder,
+                if names.is_some() { Node::directory() } else { Node::unknown_directory() }
+                    .mode(mode),
+            );
             for path in names.iter().flatten().map(|name| path::join(&folder, name)) {
                 entries += 1;
                 match (disk.link_target(&path), disk.entry(&path)) {
@@ -160,7 +184,11 @@ impl<'a> Owned<'a> {
 fn copied(disk: &dyn Controller, path: &str, entry: Entry, total: &mut u64) -> Node {
     let fits = entry.size <= (MAX_COPIED_BYTES - *total) / 8;
     // A pipe or a device has no size, and reading it might never end.
-    let content = if entry.size == 0 { Some(Vec::new()) } else { fits.then(|| disk.read(path).ok()).flatten() };
+    let content = if entry.size == 0 {
+        Some(Vec::new())
+    } else {
+        fits.then(|| disk.read(path).ok()).flatten()
+    };
     *total += if fits { entry.size } else { 0 };
     let unknown = || Node::new(Content::Unknown { size: Some(entry.size), checksum: None });
     let mut node = content.map_or_else(unknown, Node::file).mode(entry.mode);

@@ -34,8 +34,14 @@ impl Simulation {
             self.project.furnish(&mut preset, &self.environment);
         }
         entry.set("files", changed_files(&host, &preset));
-        entry.set("commands", Value::from_iter(host.scripts.commands.iter().map(|it| it.keys.clone())));
-        entry.set("modules", Value::from_iter(host.scripts.modules.iter().map(|it| it.keys.clone())));
+        entry.set(
+            "commands",
+            Value::from_iter(host.scripts.commands.iter().map(|it| it.keys.clone())),
+        );
+        entry.set(
+            "modules",
+            Value::from_iter(host.scripts.modules.iter().map(|it| it.keys.clone())),
+        );
         entry.retain(|_, value| value.is_truthy());
         entry
     }
@@ -47,13 +53,18 @@ fn difference(before: Option<&Value>, now: &Value) -> Value {
         return if before == Some(now) { Value::null() } else { now.clone() };
     };
     let changed = now.iter().filter(|(key, value)| before.get(*key) != Some(*value));
-    let gone = before.keys().filter(|key| !now.contains_key(*key)).map(|key| (key.clone(), "absent".into()));
+    let gone = before
+        .keys()
+        .filter(|key| !now.contains_key(*key))
+        .map(|key| (key.clone(), "absent".into()));
     Map::from_iter(changed.map(|(key, value)| (key.clone(), value.clone())).chain(gone)).into()
 }
 
 fn changed_files(host: &Host, preset: &Host) -> Map {
     let mut files = Map::new();
-    for (path, inode) in [("/".to_owned(), crate::files::Inode::ROOT)].into_iter().chain(host.files.walk()) {
+    for (path, inode) in
+        [("/".to_owned(), crate::files::Inode::ROOT)].into_iter().chain(host.files.walk())
+    {
         let (node, old) = (host.files.node(inode), preset.files.get_unfollowed(&path));
         if !old.is_some_and(|old| old.is_like(node)) {
             files.set(&path, describe_file(host, node));

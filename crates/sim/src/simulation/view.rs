@@ -57,7 +57,13 @@ impl Simulation {
             state: setup::describe(&host),
             commands: host.scripts.commands.iter().map(|script| script.keys.clone()).collect(),
             modules: host.scripts.modules.iter().map(|script| script.keys.clone()).collect(),
-            files: host.files.walk().into_iter().filter(|(_, it)| !host.files.node(*it).unverified).map(file).collect(),
+            files: host
+                .files
+                .walk()
+                .into_iter()
+                .filter(|(_, it)| !host.files.node(*it).unverified)
+                .map(file)
+                .collect(),
         }
     }
 

@@ -6,8 +6,30 @@ use libtest_mimic::Failed;
 use understudy_system::{Command, Error, Machine};
 
 const INSERTS: [&str; 24] = [
-    "(", ")", "{", "}", "$", "'", "\"", "\\", "`", "<", "[", "]", "-", "é", "\n", "%", "/", "..", "0", " ",
-    "99999999999999999999", "${", "$((", "<<",
+    "(",
+    ")",
+    "{",
+    "}",
+    "$",
+    "'",
+    "\"",
+    "\\",
+    "`",
+    "<",
+    "[",
+    "]",
+    "-",
+    "é",
+    "\n",
+    "%",
+    "/",
+    "..",
+    "0",
+    " ",
+    "99999999999999999999",
+    "${",
+    "$((",
+    "<<",
 ];
 
 fn run(shell: &str, script: &str) -> Result<Result<i32, Error>, Failed> {
@@ -15,10 +37,13 @@ fn run(shell: &str, script: &str) -> Result<Result<i32, Error>, Failed> {
 }
 
 pub(crate) fn mangled_scripts() -> Result<(), Failed> {
-    let mut paths: Vec<_> = fs::read_dir("tests/sim/scripts")?.map(|it| Ok(it?.path())).collect::<std::io::Result<_>>()?;
+    let mut paths: Vec<_> = fs::read_dir("tests/sim/scripts")?
+        .map(|it| Ok(it?.path()))
+        .collect::<std::io::Result<_>>()?;
     paths.sort();
     let texts: String = paths.iter().map(fs::read_to_string).collect::<Result<_, _>>()?;
-    for (round, (script, _)) in crate::scripts::parse(&texts).iter().cycle().take(1_500).enumerate() {
+    for (round, (script, _)) in crate::scripts::parse(&texts).iter().cycle().take(1_500).enumerate()
+    {
         let mut chance = crate::chance(round as u64);
         let mut mangled = script.clone();
         for _ in 0..chance.usize(1..4) {
@@ -27,13 +52,15 @@ pub(crate) fn mangled_scripts() -> Result<(), Failed> {
             mangled.replace_range(range, INSERTS[chance.usize(..INSERTS.len())]);
         }
         let shell = if chance.bool() { "sh" } else { "bash" };
-        std::panic::catch_unwind(|| run(shell, &mangled).is_ok()).map_err(|_| format!("{shell} panicked at: {mangled}"))?;
+        std::panic::catch_unwind(|| run(shell, &mangled).is_ok())
+            .map_err(|_| format!("{shell} panicked at: {mangled}"))?;
     }
     Ok(())
 }
 
 pub(crate) fn endless_work() -> Result<(), Failed> {
-    let nested = |open: &str, close: &str| format!("{}true{}", open.repeat(5_000), close.repeat(5_000));
+    let nested =
+        |open: &str, close: &str| format!("{}true{}", open.repeat(5_000), close.repeat(5_000));
     let scripts = [
         "while :; do :; done".to_owned(),
         "f() { f; }; f".to_owned(),
@@ -67,6 +94,9 @@ pub(crate) fn not_simulated() -> Result<(), Failed> {
         "head -c 4 /dev/urandom",
         "echo $RANDOM",
         "type ls",
+        "echo {01..03}",
+        "( (echo c) )",
+        "x=$(case a in a) echo yes;; esac)",
     ];
     scripts.into_iter().try_for_each(refused)
 }
