@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use libtest_mimic::{Arguments, Trial};
-use understudy_case::{Case, DISPOSABLE_HOST, REAL_HOST, on_disk};
+use understudy_case::{Case, DISPOSABLE_HOST, DNF, REAL_HOST, on_disk};
 use understudy_lab::{Lab, Plan};
 
 static BINARY: LazyLock<Result<String>> =
@@ -83,9 +83,9 @@ impl Way {
                 on_disk::run(case, &[binary, "run"], &shared(&BUSYBOX_LAB)?.environment())?
             }
             Self::Agent | Self::Sh => {
-                let fresh = case
-                    .needs(DISPOSABLE_HOST)
-                    .then(|| Lab::start(&Plan { systemd: true, ..Plan::default() }));
+                let fresh = case.needs(DISPOSABLE_HOST).then(|| {
+                    Lab::start(&Plan { systemd: true, dnf: case.needs(DNF), ..Plan::default() })
+                });
                 let mut environment =
                     shared(fresh.as_ref().unwrap_or_else(|| &SHARED_LAB))?.environment();
                 environment.push((

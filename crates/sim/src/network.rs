@@ -9,8 +9,6 @@ use understudy_value::{Value, json};
 use crate::catalogue::{pairs, text};
 use crate::{Host, Session, not_simulated, quoted};
 
-const REFUSED: &str = "[Errno 111] Connection refused";
-
 impl Network for Session {
     fn connect(&self, name: &str, port: u16, _: Duration, _: bool) -> Result<Option<Vec<u8>>> {
         let host = self.host();
@@ -44,16 +42,7 @@ impl Network for Session {
     fn fetch(&self, request: &HttpRequest) -> Result<HttpResponse> {
         let url = Url::parse(&request.url);
         if url.scheme == "file" {
-            return Ok(match self.metadata(url.path, true)? {
-                Some(_) => HttpResponse::Answered(HttpAnswer {
-                    body_path: url.path.into(),
-                    ..HttpAnswer::default()
-                }),
-                None => HttpResponse::Failed(format!(
-                    "[Errno 2] No such file or directory: '{}'",
-                    url.path
-                )),
-            });
+            return HttpResponse::of_file(self, url.path);
         }
         let port = url.port.unwrap_or(if url.scheme == "https" { 443 } else { 80 });
         let host = self.host().clone();
@@ -65,7 +54,7 @@ impl Network for Session {
             && self.connect(url.host, port, Duration::ZERO, false)?.is_none();
         match script {
             _ if is_closed || script.is_some_and(is_refused) => {
-                Ok(HttpResponse::Failed(REFUSED.into()))
+                Ok(HttpResponse::Failed(HttpResponse::REFUSED.into()))
             }
             Some(script) => self.answer(request, script).map(HttpResponse::Answered),
             None => {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Result;
+use crate::{Errno, Error, Machine, Result};
 
 pub trait Network {
     /// `None` if nothing accepts a connection. With `listen`, what the other end says first.
@@ -45,6 +45,19 @@ pub enum HttpResponse {
     Answered(HttpAnswer),
     /// Why there was no answer.
     Failed(String),
+}
+
+impl HttpResponse {
+    pub const REFUSED: &str = "[Errno 111] Connection refused";
+
+    /// The answer to a `file:` URL.
+    pub fn of_file(machine: &dyn Machine, path: &str) -> Result<Self> {
+        let Some(file) = machine.metadata(path, true)? else {
+            return Ok(Self::Failed(Error::os(Errno::NotFound, path).to_string()));
+        };
+        let headers = vec![("content-length".into(), file.size.to_string())];
+        Ok(Self::Answered(HttpAnswer { headers, body_path: path.into(), ..HttpAnswer::default() }))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

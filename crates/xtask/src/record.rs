@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use understudy_case::{Case, DISPOSABLE_HOST, Run, on_disk};
+use understudy_case::{Case, DISPOSABLE_HOST, DNF, Run, on_disk};
 use understudy_lab::{Lab, Plan};
 
 use crate::shell::path_with;
@@ -31,7 +31,7 @@ pub(crate) fn reference_run(case: &Case) -> Result<Run> {
     if !case.needs(DISPOSABLE_HOST) {
         return Ok(on_disk::run(case, &["ansible-playbook", "-c", "local"], &environment)?);
     }
-    let lab = Lab::start(&Plan { systemd: true, ..Plan::default() })?;
+    let lab = Lab::start(&Plan { systemd: true, dnf: case.needs(DNF), ..Plan::default() })?;
     environment.extend(lab.environment());
     environment.push(("ANSIBLE_COLLECTIONS_PATH", tools::collections()?.display().to_string()));
     environment.push(("ANSIBLE_PIPELINING", "true".to_owned()));

@@ -13,6 +13,8 @@ const EXPECTED: &str = "-- expected --\n";
 pub const REAL_HOST: &str = "real-host";
 /// The case changes packages, accounts or services, so it never runs on this machine.
 pub const DISPOSABLE_HOST: &str = "disposable-host";
+/// That host also has dnf and the tools that build packages for it.
+pub const DNF: &str = "dnf";
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -51,7 +53,10 @@ impl Case {
                 (None, None) => case.read_header(line.trim())?,
             }
         }
-        match case.needs.iter().find(|need| ![REAL_HOST, DISPOSABLE_HOST].contains(&need.as_str()))
+        match case
+            .needs
+            .iter()
+            .find(|need| ![REAL_HOST, DISPOSABLE_HOST, DNF].contains(&need.as_str()))
         {
             Some(need) => Err(format!("no such need: {need}")),
             None => Ok(case),

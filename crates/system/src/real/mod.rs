@@ -4,6 +4,7 @@ mod accounts;
 mod facts;
 mod network;
 mod packages;
+mod plain_http;
 mod services;
 
 use std::io::{Read, Write};
@@ -62,9 +63,11 @@ impl<M: Machine> Machine for Real<M> {
         self.0.read(path)
     }
 
-    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> { self.0.open(path) }
+    fn open(&self, path: &str) -> Result<Box<dyn Read + '_>> {
+        self.0.open(path)
+    }
 
-fn checksum(&self, path: &str) -> Result<String> {
+    fn checksum(&self, path: &str) -> Result<String> {
         self.0.checksum(path)
     }
 

@@ -1,11 +1,11 @@
-//! Ports through bash or nc, and URLs through curl or wget.
+//! Ports through bash or nc, and URLs through curl.
 //!
-//! A request reaches those programs as a configuration file, so that no secret is on a command line.
+//! A request reaches curl as a configuration file, so that no secret is on a command line.
 
 use std::time::Duration;
 
 use super::{Real, found};
-use crate::{Command, Error, HttpAnswer, HttpRequest, HttpResponse, Machine, Network, Result};
+use crate::{Command, Error, HttpAnswer, HttpRequest, HttpResponse, Machine, Network, Result, Url};
 
 /// Prints a dot once connected, so that a silent server can be told from none.
 const CONNECT: &str = r#"
@@ -49,6 +49,9 @@ impl<M: Machine> Network for Real<M> {
         if texts.chain([&request.url, &request.method]).any(|it| it.contains(['\r', '\n', '\0'])) {
             return Err(Error::Other("a URL or a header cannot hold a line break".into()));
         }
+        if Url::parse(&request.url).scheme == "file" {
+            return HttpResponse::of_file(self, Url::parse(&request.url).path);
+        }
         let body_path = self.write_scratch("download", &mut &b""[..], 0o600)?;
         let upload =
             request.body.as_ref().map(|it| self.write_scratch("upload", &mut &it[..], 0o600));
@@ -58,12 +61,12 @@ impl<M: Machine> Network for Real<M> {
         if let Some(output) = found(self.query(&curl.with_stdin(config)))? {
             return Ok(match output.rc {
                 0 => HttpResponse::Answered(answer(&output.out(), body_path)),
-                7 => HttpResponse::Failed("[Errno 111] Connection refused".into()),
+                7 => HttpResponse::Failed(HttpResponse::REFUSED.into()),
                 28 => HttpResponse::Failed("timed out".into()),
                 _ => HttpResponse::Failed(output.err().trim().to_owned()),
             });
         }
-        self.with_wget(request, body_path, upload.as_deref())
+        self.without_curl(request, body_path)
     }
 }
 
@@ -77,7 +80,7 @@ fn curl_config(request: &HttpRequest, body_path: &str, upload: Option<&str>) -> 
         request.headers.iter().map(|(name, value)| format!("{name}: {value}")).collect();
     let settings = [
         ("url", Some(request.url.as_str())),
-        ("proto", Some("=http,https,ftp,file")),
+        ("proto", Some("=http,https,ftp")),
         (
             "request",
             Some(request.method.as_str())
@@ -105,61 +108,8 @@ fn curl_config(request: &HttpRequest, body_path: &str, upload: Option<&str>) -> 
     config
 }
 
-impl<M: Machine> Real<M> {
-    fn with_wget(
-        &self,
-        request: &HttpRequest,
-        body_path: String,
-        upload: Option<&str>,
-    ) -> Result<HttpResponse> {
-        let needs_curl = |what| Error::Other(format!("{what} needs curl on the host"));
-        if request.unix_socket.is_some() {
-            return Err(needs_curl("unix_socket"));
-        }
-        let headers =
-            request.headers.iter().map(|(name, value)| format!("header = {name}: {value}\n"));
-        let config =
-            self.write_scratch("wgetrc", &mut headers.collect::<String>().as_bytes(), 0o600)?;
-        let fixed = [
-            "wget",
-            "-nv",
-            "-S",
-            "-t1",
-            "--max-redirect=0",
-            "--content-on-error",
-            "--no-hsts",
-            "-i-",
-        ];
-        let mut argv = Vec::from(fixed.map(String::from));
-        let options = [
-            ("config", Some(config.as_str())),
-            ("output-document", Some(&body_path)),
-            ("method", Some(&request.method)),
-            ("timeout", Some(&request.timeout.as_secs().max(1).to_string())),
-            ("body-file", upload),
-            ("check-certificate", request.insecure.then_some("off")),
-            ("proxy", request.no_proxy.then_some("off")),
-            ("ca-certificate", request.ca_path.as_deref()),
-            ("certificate", request.client_cert.as_deref()),
-            ("private-key", request.client_key.as_deref()),
-        ]
-        .map(|(name, value)| Some(format!("--{name}={}", value?)));
-        argv.extend(options.into_iter().flatten());
-        let command = Command::tool(self.identity(), argv).with_stdin(request.url.as_str());
-        let output = found(self.query(&command))?.filter(|it| !it.err().contains("BusyBox"));
-        let output = output.ok_or_else(|| needs_curl("without GNU wget, fetching a URL"))?;
-        let log = output.err();
-        let headers: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-        // 6 and 8 stand for the server's own refusals.
-        Ok(match output.rc {
-            0 | 6 | 8 => HttpResponse::Answered(answer(&headers.join("\n"), body_path)),
-            _ => HttpResponse::Failed(log.lines().last().unwrap_or("network failure").to_owned()),
-        })
-    }
-}
-
 /// The last response in a dump of headers: a proxy's or a `100 Continue` may come before it.
-fn answer(dump: &str, body_path: String) -> HttpAnswer {
+pub(super) fn answer(dump: &str, body_path: String) -> HttpAnswer {
     let mut answer = HttpAnswer { body_path, ..HttpAnswer::default() };
     for line in dump.lines() {
         if line.starts_with("HTTP/") {
