@@ -5,7 +5,8 @@
 # bin, sbin its programs. Where it is not installed they are "not found"
 # users     NAME HOME [UID [SHELL]], each in the group of that name or number, made if need be
 # groups    NAME [GID]
-# services  each with any of: about, alias, reload, ports, banner, idle (not started on installing),
+# services  each with any of: about, alias, reload, ports, banner, idle (not started on installing), static (never enabled),
+#           wants (files, without any of which it fails),
 #           and listen: the setting that names its ports, then the files and folders to find it in
 # paths     as in linux.yml
 
@@ -40,7 +41,7 @@ passwd:
   bin: gpasswd passwd chage
   sbin: useradd usermod userdel groupadd groupmod groupdel chpasswd adduser
   paths:
-    /etc/default/useradd: "SHELL=$shell\n"
+    /etc/default/useradd: "SHELL=/bin/sh\n"
     /etc/login.defs: "UMASK\t\t022\nHOME_MODE\t$home_mode\nPASS_MAX_DAYS\t99999\nPASS_MIN_DAYS\t0\nPASS_WARN_AGE\t7\nUID_MIN\t\t1000\nUID_MAX\t\t60000\n"
 apt:
   version: [2.6.1, 3.0.3, 2.8.3]
@@ -69,7 +70,7 @@ systemd:
   bin: systemctl hostnamectl timedatectl journalctl
   sbin: service shutdown reboot
   groups: [systemd-journal]
-  services: { systemd-journald: , systemd-logind: , dbus: }
+  services: { systemd-journald: { static: true }, systemd-logind: { static: true }, dbus: { static: true } }
   paths:
     /run/systemd/system/:
     /etc/systemd/system/multi-user.target.wants/:
@@ -350,7 +351,7 @@ systemd-timesyncd:
 fail2ban:
   version: [1.0.2-2, 1.1.0-8, 1.0.2-3ubuntu0.1]
   bin: fail2ban-client fail2ban-server
-  services: { fail2ban: { about: Fail2Ban Service, reload: true } }
+  services: { fail2ban: { about: Fail2Ban Service, reload: true, wants: [$auth_log, /etc/fail2ban/jail.local] } }
   paths:
     /etc/fail2ban/fail2ban.conf:
     /etc/fail2ban/jail.conf:

@@ -11,7 +11,7 @@ debian-12:
   catalogue: debian
   column: 0
   kernel: [6.1.0-40-amd64, "#1 SMP PREEMPT_DYNAMIC Debian 6.1.153-1 (2025-09-20)"]
-  series: { python: "3.11", php: "8.2", postgresql: "15", shell: /bin/sh, home_mode: "0755" }
+  series: { python: "3.11", php: "8.2", postgresql: "15", home_mode: "0755", auth_log: /var/log/auth.log }
   python: 3.11.2
   installed: &debian [base-files, passwd, apt, dpkg, debconf, systemd, openssh-server, sudo, python3, python3-apt, ca-certificates, procps, iproute2, tzdata, cron]
   libraries: &debian-libraries >-
@@ -35,7 +35,7 @@ debian-13:
   catalogue: debian
   column: 1
   kernel: [6.12.48+deb13-amd64, "#1 SMP PREEMPT_DYNAMIC Debian 6.12.48-1 (2025-09-20)"]
-  series: { python: "3.13", php: "8.4", postgresql: "17", shell: /bin/sh, home_mode: "0700" }
+  series: { python: "3.13", php: "8.4", postgresql: "17", home_mode: "0700", auth_log: /usr/bin/journalctl }
   python: 3.13.5
   installed: *debian
   libraries: *debian-libraries
@@ -56,7 +56,7 @@ ubuntu-24.04:
   catalogue: debian
   column: 2
   kernel: [6.8.0-85-generic, "#85-Ubuntu SMP PREEMPT_DYNAMIC Thu Sep 18 15:26:59 UTC 2025"]
-  series: { python: "3.12", php: "8.3", postgresql: "16", shell: /bin/sh, home_mode: "0750" }
+  series: { python: "3.12", php: "8.3", postgresql: "16", home_mode: "0750", auth_log: /usr/bin/journalctl }
   python: 3.12.3
   installed: [base-files, passwd, apt, dpkg, debconf, systemd, openssh-server, sudo, python3, python3-apt, ca-certificates, procps, iproute2, tzdata, cron,
     curl, wget, git, gnupg, iptables, kmod, locales, logrotate, lsb-release, nano, python3-debian, rsync, rsyslog, software-properties-common,

@@ -53,7 +53,7 @@ systemd:
   bin: systemctl hostnamectl timedatectl journalctl
   sbin: service shutdown reboot
   groups: [systemd-journal 190]
-  services: { systemd-journald: , systemd-logind: , dbus: }
+  services: { systemd-journald: { static: true }, systemd-logind: { static: true }, dbus: { static: true } }
   paths:
     /run/systemd/system/:
     /etc/systemd/system/multi-user.target.wants/:

@@ -142,11 +142,14 @@ fn service(host: &mut Host, name: &str, settings: &Value) -> Outcome {
         host.service_mut(&full_name(name));
         return Ok(());
     }
-    allow(settings, &["state", "enabled", "masked", "ports"])?;
+    allow(settings, &["state", "enabled", "masked", "ports", "fails"])?;
     if host.unit_id(name).is_none() {
         host.add_service(offer);
     }
     let id = host.unit_id(name).unwrap_or_else(|| full_name(name));
+    if let Some(fails) = flag(settings, "fails")? {
+        host.service_mut(&id).fails = fails;
+    }
     if let Some(ports) = settings.get("ports") {
         let ports = Some(ports.listed().iter().map(number).collect::<Outcome<_>>()?);
         let service = host.service_mut(&id);
@@ -282,6 +285,8 @@ fn services(host: &Host) -> Map {
         let state = if host.activity(&id).is_active() { "started" } else { "stopped" };
         let mut settings = map! { "state" => state, "enabled" => enablement == "enabled" };
         settings.extend((enablement == "masked").then(|| ("masked".into(), true.into())));
+        let fails = host.services.get(&id).is_some_and(|service| service.fails);
+        settings.extend(fails.then(|| ("fails".into(), true.into())));
         let ports = host.services.get(&id).and_then(|service| service.declared_ports.clone());
         settings.extend(ports.map(|ports| ("ports".into(), ports.into())));
         (id.trim_end_matches(".service").to_owned(), settings)

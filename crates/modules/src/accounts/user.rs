@@ -113,8 +113,14 @@ fn find(host: &Host, name: &str) -> Outcome<Option<User>> {
 }
 
 fn looks_hashed(password: &str) -> bool {
-    matches!(password, "*" | "!" | "*************")
-        || password.starts_with('$') && password.split('$').count() > 3
+    match password.split('$').collect::<Vec<_>>()[..] {
+        ["*" | "!" | "*************"] => true,
+        ["", "1", .., digest] => digest.len() == 22,
+        ["", "5", .., digest] => digest.len() == 43,
+        ["", "6", .., digest] => digest.len() == 86,
+        ["", _, _, ..] => !password.contains([':', '*', '!']),
+        _ => false,
+    }
 }
 
 /// All that the task says, with its groups looked up.

@@ -298,5 +298,7 @@ fn described(host: &mut Host, report: Report) -> Outcome {
     let end =
         lines.iter().position(|line| line.contains(" upgraded, ")).map_or(lines.len(), |at| at + 1);
     host.set_diff(map! { "prepared" => lines.get(start..end).unwrap_or_default().join("\n") });
-    Ok(streams(&output))
+    let mut result = streams(&output);
+    result.set("diff", Map::new());
+    Ok(result)
 }

@@ -71,12 +71,12 @@ fn describe(manager: &Manager, package: Package) -> Map {
     if *manager == Manager::Apt {
         return map! { "name" => name, "version" => known(&version), "arch" => arch, "category" => section, "source" => "apt" };
     }
-    let (epoch, rest) = version.split_once(':').unwrap_or(("", &version));
+    let (epoch, rest) = version.split_once(':').unwrap_or(("None", &version));
     let (upstream, release) = rest.rsplit_once('-').unwrap_or((rest, ""));
     let mut facts = map! { "name" => name, "version" => known(upstream), "release" => release };
     facts.extend(match manager {
         Manager::Dnf => {
-            map! { "epoch" => epoch.parse::<i64>().ok(), "arch" => arch, "source" => "rpm" }
+            map! { "epoch" => epoch, "arch" => arch, "source" => "rpm" }
         }
         _ => map! { "source" => "apk" },
     });

@@ -87,7 +87,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         edits.iter().try_for_each(|edit| put(args, host, &edit.path, &edit.before))?;
         return Err(failure);
     }
-    host.set_diff(edits.iter().map(diff).collect::<Value>());
+    // Ansible shows only the files that come or go.
+    host.set_diff(edits.iter().filter(|edit| edit.before.is_empty() || edit.after.is_empty()).map(diff).collect::<Value>());
     let paths = |is_wanted: fn(&&Edit) -> bool| {
         edits.iter().filter(is_wanted).map(|edit| &edit.path).collect::<Value>()
     };

@@ -30,7 +30,7 @@ pub(super) fn converge(
         if wanted
             != matches!(
                 status.enablement.as_str(),
-                "enabled" | "static" | "generated" | "transient"
+                "enabled" | "alias" | "static" | "generated" | "transient"
             )
         {
             act(host, unit, if wanted { ServiceAction::Enable } else { ServiceAction::Disable })?;

@@ -112,6 +112,9 @@ const OPTIONS: &[(&str, &str, &str)] = &[
     ("comment", "--comment", "comment"),
 ];
 
+/// The options that imply a target.
+const TARGETS: [(&str, &str); 5] = [("log_prefix", "LOG"), ("log_level", "LOG"), ("reject_with", "REJECT"), ("set_dscp_mark", "DSCP"), ("set_dscp_mark_class", "DSCP")];
+
 fn run(args: &Args, host: &mut Host) -> Outcome {
     let programs: &[&str] = match args.str("ip_version") {
         "ipv4" => &["iptables"],
@@ -172,7 +175,7 @@ fn rule(args: &Args, program: &str) -> Vec<String> {
     let mut extensions = args.texts("match");
     let mut words: Vec<String> = Vec::new();
     for &(name, option, extension) in OPTIONS {
-        let value = if name == "jump" { target(args).into() } else { args.texts(name).join(",") };
+        let value = args.texts(name).join(",");
         let flags = |key| {
             args.get(name)
                 .and_then(|it| it.get(key))
@@ -204,6 +207,10 @@ fn rule(args: &Args, program: &str) -> Vec<String> {
             ("match_set", _) => [option, value, args.str("match_set_flags")].map(Into::into).into(),
             _ => [option, value].map(Into::into).into(),
         };
+        let implied = TARGETS.iter().find(|(parameter, _)| *parameter == name);
+        if let Some((_, target)) = implied.filter(|_| !words.iter().any(|word| word == "-j")) {
+            words.extend(["-j", target].map(Into::into));
+        }
         if !extension.is_empty() && !extensions.contains(&extension) {
             extensions.push(extension);
             words.extend(["-m", extension].map(Into::into));
@@ -211,18 +218,4 @@ fn rule(args: &Args, program: &str) -> Vec<String> {
         words.extend(negated.then(|| "!".into()).into_iter().chain(part));
     }
     words
-}
-
-/// Some options imply their target.
-fn target(args: &Args) -> &str {
-    let implied = [
-        ("log_prefix", "LOG"),
-        ("log_level", "LOG"),
-        ("reject_with", "REJECT"),
-        ("set_dscp_mark", "DSCP"),
-        ("set_dscp_mark_class", "DSCP"),
-    ];
-    args.filled("jump")
-        .or(implied.into_iter().find(|(name, _)| args.has(name)).map(|it| it.1))
-        .unwrap_or_default()
 }

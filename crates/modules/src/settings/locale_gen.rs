@@ -43,7 +43,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
                 *line = format!("{}{entry}", if present { "" } else { "# " });
             }
         }
-        host.changed = true;
+        // Ansible compares the locales before and after, so its check mode never sees a change.
+        host.changed = !host.is_check();
     }
     if host.changed {
         Writer::default().ensure(host, LIST, (lines.join("\n") + "\n").as_bytes())?;

@@ -7,7 +7,8 @@ use understudy_system::ServiceAction;
 use super::unit_file::{LOCAL, UnitFile, full_name};
 use super::{Activity, Service};
 use crate::Host;
-use crate::files::Node;
+use crate::catalogue::texts;
+use crate::files::{Caller, Node};
 
 /// An exit status of `systemctl`, and what it says.
 type Allowed = Result<(), (i32, String)>;
@@ -64,20 +65,20 @@ impl Host {
             .any(|port| self.listener(*port).is_some_and(|other| other != id));
         let program =
             file.values("ExecStart").last().and_then(|line| line.split_whitespace().next());
-        let lacks_program = program.is_some_and(|path| self.surely_lacks(path));
+        let cannot_run = program.is_some_and(|path| self.surely_lacks(path)) || self.lacks_input(id) || self.services.get(id).is_some_and(|it| it.fails);
         let kind = file.values("Type").last().unwrap_or("simple");
         let remains =
             file.values("RemainAfterExit").any(|flag| matches!(flag, "yes" | "true" | "on" | "1"));
         let service = self.service_mut(id);
         service.open_ports = ports;
         service.activity = match kind {
-            _ if taken || lacks_program => Activity::Failed,
+            _ if taken || cannot_run => Activity::Failed,
             "oneshot" if remains => Activity::Exited,
             "oneshot" => Activity::Stopped,
             _ => Activity::Running,
         };
-        // systemd does not wait to see whether a simple service's program is there.
-        if taken || lacks_program && kind != "simple" {
+        // systemd does not wait to see whether a simple service can run.
+        if taken || cannot_run && kind != "simple" {
             let advice =
                 format!("See \"systemctl status {id}\" and \"journalctl -xeu {id}\" for details.");
             return Err((
@@ -90,11 +91,18 @@ impl Host {
         Ok(())
     }
 
+    /// Some services end at once unless one of certain files is there.
+    fn lacks_input(&self, id: &str) -> bool {
+        let offer = self.os.catalogue.service(id.trim_end_matches(".service"));
+        let paths: Vec<&str> = offer.iter().flat_map(|offer| texts(offer.data, "wants")).collect();
+        !paths.is_empty() && paths.iter().all(|path| self.files.get(path).is_none())
+    }
+
     /// The system's own folders hold programs that the simulator has never heard of.
     fn surely_lacks(&self, program: &str) -> bool {
         ["/opt/", "/srv/", "/home/", "/usr/local/"].iter().any(|folder| program.starts_with(folder))
             && !program.contains(['%', '$'])
-            && matches!(self.files.find(&crate::files::Caller::ROOT, program, true), Ok(None))
+            && matches!(self.files.find(&Caller::ROOT, program, true), Ok(None))
     }
 
     pub(crate) fn service_mut(&mut self, id: &str) -> &mut Service {
@@ -106,7 +114,9 @@ impl Host {
         Arc::make_mut(&mut self.services)
             .values_mut()
             .for_each(|it| it.activity = Activity::Stopped);
-        for (name, _) in self.units().iter().filter(|(_, enablement)| *enablement == "enabled") {
+        let mut units = self.units();
+        units.retain(|(name, enablement)| *enablement == "enabled" || self.os.catalogue.service(name.trim_end_matches(".service")).is_some_and(|it| it.is("static")));
+        for (name, _) in &units {
             self.control(name, ServiceAction::Start).ok();
         }
     }

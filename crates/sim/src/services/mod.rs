@@ -14,6 +14,8 @@ use crate::{Host, Session, not_simulated, quoted};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
     pub(crate) activity: Activity,
+    /// `simulation.yml` says that it ends as soon as it is started.
+    pub(crate) fails: bool,
     /// Its ports, if `simulation.yml` gives them.
     pub(crate) declared_ports: Option<Vec<u16>>,
     /// The ports that it opened when it last read its configuration. `None` if unknown.

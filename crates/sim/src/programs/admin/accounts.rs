@@ -1,6 +1,6 @@
 //! `getent`, and the shadow suite.
 
-use understudy_system::{AccountChange, Accounts, Result, UserSettings};
+use understudy_system::{AccountChange, Accounts, Ageing, Result, UserSettings};
 
 use super::words;
 use crate::programs::Table;
@@ -8,6 +8,7 @@ use crate::{Options, Process};
 
 pub(super) const PROGRAMS: Table = &[
     ("adduser", adduser),
+    ("chage", chage),
     ("chpasswd", chpasswd),
     ("getent", getent),
     ("gpasswd", gpasswd),
@@ -176,6 +177,14 @@ fn enrol(p: &mut Process, user: &str, group: &str, joins: bool, message: &str) -
         p.println(message);
     }
     Ok(status)
+}
+
+fn chage(p: &mut Process) -> Result<i32> {
+    change(p, "m|mindays= M|maxdays= W|warndays= I|inactive= E|expiredate=", |options| {
+        let [min, max, warn, inactive, expires] = ["m", "M", "W", "I", "E"].map(|name| options.value(name).map(str::parse).transpose().ok());
+        let ageing = Ageing { min: min?, max: max?, warn: warn?, inactive: inactive?, expires: expires? };
+        Some(AccountChange::ChangeUser(UserSettings { ageing, ..UserSettings::default() }))
+    })
 }
 
 fn chpasswd(p: &mut Process) -> Result<i32> {
