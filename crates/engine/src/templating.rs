@@ -136,9 +136,7 @@ pub(crate) fn items_of_lookup(
         templar,
     );
     let name_it = |error: Error| match error.kind() {
-        ErrorKind::Failed => {
-            Error::new(format!("The lookup plugin '{lookup}' failed: {}", error.message()))
-        }
+        ErrorKind::Failed => error.within(format_args!("The lookup plugin '{lookup}' failed")),
         _ => error,
     };
     Ok(items.map_err(|error| name_it(error).at(source.span))?.into())

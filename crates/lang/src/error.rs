@@ -103,7 +103,7 @@ impl Error {
     }
 
     /// Puts `context` before the message, unless the fault lies in another template.
-    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
+    pub fn within(self, context: impl fmt::Display) -> Self {
         if self.is_placed() || self.kind() != ErrorKind::Failed {
             return self;
         }

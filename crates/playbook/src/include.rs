@@ -100,7 +100,7 @@ impl Loader<'_> {
         let mut found = self.play.take();
         Ok(Expansion {
             nodes,
-            handlers: found.role_handlers,
+            handlers: found.called_handlers,
             public_roles: found.public_roles.split_off(play.roles.len()),
         })
     }
@@ -160,6 +160,7 @@ impl Loader<'_> {
             &mut Vec::new(),
         )?;
         role.called_with(request.vars.clone(), request.allow_duplicates, request.validates);
+        role.identity.set("included", request.is_dynamic);
         let role = Arc::new(role);
         let is_public_by_default =
             !request.is_dynamic && !self.project.settings().private_role_vars;

@@ -79,7 +79,10 @@ pub(crate) struct PlayInProgress {
     pub(crate) folder: Arc<str>,
     pub(crate) layers: Vec<Layer>,
     pub(crate) public_roles: Vec<Arc<Role>>,
-    pub(crate) role_handlers: Vec<Node>,
+    /// Of the roles under `roles`, which come before the play's own.
+    pub(crate) listed_handlers: Vec<Node>,
+    /// Of imported and included roles, which come after.
+    pub(crate) called_handlers: Vec<Node>,
 }
 
 impl<'a> Loader<'a> {

@@ -108,7 +108,7 @@ impl Loader<'_> {
             heritage.set("remote_user", user.clone());
         }
         let mut main = self.listed_roles(entry, &heritage)?;
-        let mut handlers = std::mem::take(&mut self.play.borrow_mut().role_handlers);
+        let mut handlers = std::mem::take(&mut self.play.borrow_mut().listed_handlers);
         let body =
             self.section(entry, "handlers", Heritage { is_handler: true, ..heritage.clone() });
         handlers.push(Node::Block(Block { body, ..Block::default() }));
@@ -117,7 +117,7 @@ impl Loader<'_> {
         let after = self.section(entry, "post_tasks", heritage.clone());
 
         let found = self.play.take();
-        handlers.extend(found.role_handlers);
+        handlers.extend(found.called_handlers);
         Ok(Play {
             span,
             folder: found.folder,

@@ -213,7 +213,13 @@ impl Loader<'_> {
         }
         let body =
             self.task_list(&role.handlers, Heritage { is_handler: true, ..inner.clone() })?;
-        self.play.borrow_mut().role_handlers.push(Node::Block(Block { body, ..Block::default() }));
+        let handlers = Node::Block(Block { body, ..Block::default() });
+        match inner.path.iter().any(|enclosure| {
+            matches!(enclosure.kind, EnclosureKind::Import | EnclosureKind::Include)
+        }) {
+            true => self.play.borrow_mut().called_handlers.push(handlers),
+            false => self.play.borrow_mut().listed_handlers.push(handlers),
+        }
 
         let mut body: Vec<_> = validation(role, &inner).into_iter().collect();
         body.extend(self.task_list(&role.tasks, inner)?);

@@ -105,7 +105,10 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
             break;
         }
         // Later batches count a host that merely ended among `ansible_play_hosts` again.
-        hosts.iter().for_each(|host| enter_play(host));
+        hosts
+            .iter()
+            .filter(|host| matches!(host.flow(), Flow::Ended(_)))
+            .for_each(|host| host.set_flow(Flow::Running));
     }
     Ok(ControlFlow::Continue(()))
 }

@@ -25,10 +25,8 @@ pub(super) fn run(call: &Call<'_>) -> Result<Vec<Value>, Error> {
     match names.iter().find_map(find) {
         Some(found) => Ok(vec![path::normalize(&found).into()]),
         None if options.flag("skip", false) => Ok(Vec::new()),
-        None => Err(Error::new(format!(
-            "No file was found when using first_found. It looked for: {}",
-            names.join(", ")
-        ))),
+        None => Err(Error::new("No file was found when using first_found.")
+            .with_help(format!("it looked for: {}", names.join(", ")))),
     }
 }
 
