@@ -2,7 +2,7 @@
 
 use understudy_controller::Controller;
 use understudy_text::path;
-use understudy_value::{Problem, Span};
+use understudy_value::{FileName, Problem, Span, Value, yaml};
 
 /// Folders that hold no tasks, or only tests that need a set-up of their own.
 const DATA_FOLDERS: [&str; 10] = [
@@ -78,20 +78,23 @@ pub(crate) fn is_role(controller: &dyn Controller, folder: &str) -> bool {
         .any(|it| controller.is_file(&path::join(folder, it)))
 }
 
-/// By its lines, so that one whose YAML is broken is reported rather than passed over.
+/// One whose YAML is broken counts if it looks like one, so that it is reported.
 fn is_playbook(controller: &dyn Controller, file: &str) -> bool {
-    let bytes = controller.read(file).unwrap_or_default();
+    let is_readable =
+        controller.entry(file).is_some_and(|it| (1..=yaml::MAX_BYTES as u64).contains(&it.size));
+    let bytes = is_readable.then(|| controller.read(file).ok()).flatten().unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    let mut lines = lines.filter(|line| !matches!(line.trim().chars().next(), None | Some('#')));
-    let Some(first) = lines.find(|line| !line.starts_with("---")) else { return false };
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-', '[', '{']).len();
-    let has_key = |line: &str| {
-        let entry = line[indent(line)..].trim_start_matches("ansible.builtin.");
-        entry.starts_with("hosts:") || entry.starts_with("import_playbook:")
+    let starts_a_play = |key: &Value| {
+        matches!(
+            key.to_string().trim_start_matches("ansible.builtin."),
+            "hosts" | "import_playbook"
+        )
     };
-    // A lone dash has its first key on the next line.
-    let second = if first.trim() == "-" { lines.next().unwrap_or(first) } else { first };
-    first.trim_start().starts_with(['-', '['])
-        && [second].into_iter().chain(lines).any(|it| indent(it) == indent(second) && has_key(it))
+    match yaml::parse(&text, FileName::default(), false) {
+        Ok(document) => {
+            let entries = document.as_list().into_iter().flatten().filter_map(Value::as_map);
+            entries.flat_map(|entry| entry.keys()).any(starts_a_play)
+        }
+        Err(_) => text.contains("hosts:"),
+    }
 }

@@ -44,14 +44,16 @@ pub fn audit(controller: Arc<dyn Controller>, paths: &[String]) -> Result<Audit,
     found.task_files.iter().for_each(|file| outliner.task_file(file));
 
     let (findings, tasks) = outliner.finish();
-    let findings = findings.into_iter().unique_by(|it| (it.rule, it.at.clone()));
+    let findings = findings.into_iter().unique_by(Finding::subject);
     // A vault holds only variables that are not ours to read.
     let problems =
         project.take_warnings().into_iter().filter(|it| !it.message.contains("vault secrets"));
     let (missing, problems): (Vec<_>, _) =
         problems.unique().partition(|it| missing_role(it).is_some());
     Ok(Audit {
-        findings: findings.sorted_by(|one, other| one.at.cmp(&other.at)).collect(),
+        findings: findings
+            .sorted_by(|one, other| (&one.at, &one.place).cmp(&(&other.at, &other.place)))
+            .collect(),
         problems,
         missing_roles: missing.iter().filter_map(missing_role).unique().collect(),
         tasks,

@@ -43,7 +43,8 @@ pub(super) fn in_outline(outline: &Outline) -> Vec<Finding> {
         let guarded = guarded_names(task, &probes);
         let readings = task.inputs().filter(|it| is_evaluated(task, it) && !task.asks_for_mode());
         let blind = readings.filter_map(|reading| {
-            let probe = probes.get(&*reading.variable).filter(|it| is_made_up(reading, it))?;
+            let probe =
+                probes.get(&*reading.variable).filter(|it| is_made_up(reading, task, it))?;
             (!guarded.contains(&&*reading.variable)).then_some((reading, probe))
         });
         found.extend(blind.unique_by(|(reading, _)| &reading.variable).map(|(reading, probe)| {
@@ -96,15 +97,24 @@ fn can_predict(probe: &Sketch) -> bool {
     probe.argument("creates").or(probe.argument("removes")).is_some()
 }
 
-fn is_made_up(reading: &Reading, probe: &Sketch) -> bool {
+fn is_made_up(reading: &Reading, task: &Sketch, probe: &Sketch) -> bool {
     let field = reading.field.as_deref();
     let asks_if_changed = field == Some("changed") || reading.operator.contains(" change");
     let asks_if_there = field.is_none() && (reading.asks_if_defined() || reading.is_tested());
     // A loop's list of results is real, though what is in its entries is not.
-    let counts_items =
-        field == Some("results") && !matches!(&*reading.operator, "| map" | "| selectattr");
+    let opens_entries = matches!(&*reading.operator, "| map" | "| selectattr")
+        || (reading.phase == Phase::Loop && reads_output_of_item(task));
+    let counts_items = field == Some("results") && !opens_entries;
     !(reading.asks_if_skipped()
         || asks_if_there
         || counts_items
         || (asks_if_changed && can_predict(probe)))
+}
+
+fn reads_output_of_item(task: &Sketch) -> bool {
+    let of_item = || task.inputs().filter(|it| &*it.variable == "item" && is_evaluated(task, it));
+    let is_output = |it: &Reading| {
+        matches!(it.field.as_deref(), Some("rc" | "stdout" | "stdout_lines" | "stderr"))
+    };
+    of_item().any(is_output) && !of_item().any(Reading::asks_if_skipped)
 }

@@ -134,11 +134,18 @@ impl Outline {
             text_as_boolean::in_outline(self),
             braces_in_condition::in_outline(self),
         ];
-        found.into_iter().flatten().unique_by(|it| (it.rule, it.at.clone())).collect()
+        found.into_iter().flatten().unique_by(Finding::subject).collect()
     }
 }
 
 impl Finding {
+    /// What it is about, whatever the host. A condition that many tasks inherit is one fault,
+    /// but each task that inherits `check_mode: false` is its own.
+    pub fn subject(&self) -> (Rule, Place, Option<Place>) {
+        let is_of_task = matches!(self.rule, Rule::WriteInCheck | Rule::ForcedMayChange);
+        (self.rule, self.at.clone(), is_of_task.then(|| self.place.clone()))
+    }
+
     /// Keeps the first for each rule, host and spot.
     pub(crate) fn merge(first: Vec<Self>, second: Vec<Self>) -> Vec<Self> {
         let all = first.into_iter().chain(second);
