@@ -146,7 +146,7 @@ impl Mount<'_> {
         if let Some(old) = old {
             super::write(host, &Writer::default(), self.fstab, &old)?;
         }
-        if is_new {
+        if is_new && host.system().list(self.point)?.is_empty() {
             host.apply(|system| system.remove(self.point))?;
         }
         fail!("Error mounting {}: {}", self.point, self.complaint(&output))

@@ -12,7 +12,7 @@ pub(super) fn survey(args: &Args, host: &Host, archive: &str) -> Outcome<Survey>
         return fail!(
             "Failed to find handler for \"{archive}\". Make sure the required command to extract \
              the file is installed: unzip for a zip, and GNU tar for the rest.\n{}",
-            listing.err()
+            listing.err().lines().next().unwrap_or_default()
         );
     }
     let is_kept = |name: &&str| !args.texts("exclude").iter().any(|it| glob::matches(it, name));

@@ -1,6 +1,8 @@
 //! Seeded sequences of module calls on a simulated host: check mode changes nothing, a change is
 //! reported as one, and a second run is no change.
 
+#![allow(clippy::unwrap_used)]
+
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
