@@ -55,7 +55,9 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
             .map_err(|error| Failure::new(format!("Task failed: Module failed: {error}")))?,
         None => args.texts("argv").into_iter().map(str::to_owned).collect(),
     };
-    if words.is_empty() {
+    // A line of spaces is found wanting only when it is run.
+    let is_withheld = host.is_check() && line(args).is_some_and(|line| !line.is_empty());
+    if words.is_empty() && !is_withheld {
         return Err(no_command());
     }
     let expand = args.is("expand_argument_vars");
