@@ -190,6 +190,7 @@ pub(super) fn is_success(answer: &HttpAnswer) -> bool {
 
 pub(super) fn message(response: &HttpResponse) -> String {
     match response {
+        HttpResponse::Failed(why) if why == "timed out" => format!("Connection failure: {why}"),
         HttpResponse::Failed(why) => format!("Request failed: <urlopen error {why}>"),
         HttpResponse::Answered(it) if is_success(it) => {
             format!("OK ({} bytes)", it.header("content-length").unwrap_or("unknown"))

@@ -145,7 +145,13 @@ fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome
             tool.options.push("--fix-broken".into());
             Some(tool.carry_out(host, Operation::Install, names)?)
         }
-        _ => tool.converge(host, &tool.installed(host)?, state, names)?,
+        _ => {
+            let installed = tool.installed(host)?;
+            if matches!(state, State::Present | State::Latest) {
+                tool.pending(&installed, State::Present, names).into_iter().try_for_each(|name| require_candidate(host, name))?;
+            }
+            tool.converge(host, &installed, state, names)?
+        }
     };
     let mut result =
         if matches!(state, State::Absent | State::Purged) { Map::new() } else { cache };
@@ -168,6 +174,19 @@ fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome
         result.extend(described);
     }
     Ok(result)
+}
+
+/// apt-get itself cannot be asked for "at least" a version.
+fn require_candidate(host: &Host, name: &str) -> Outcome<()> {
+    let wanted = Wanted::parse(name);
+    if wanted.relation != ">=" {
+        return Ok(());
+    }
+    let policy = host.consult(["apt-cache", "policy", "--", wanted.name])?;
+    match policy.out().lines().find_map(|line| line.trim().strip_prefix("Candidate: ")) {
+        Some(version) if !wanted.accepts(&Manager::Apt, version) => fail!("no available installation candidate for {name}"),
+        _ => Ok(()),
+    }
 }
 
 fn upgrade_all(tool: &Tool, host: &mut Host, kind: &str) -> Outcome {

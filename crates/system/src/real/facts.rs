@@ -13,6 +13,7 @@ const OTHER_FILES: &str = "/etc/passwd /proc/1/comm /run/systemd/container";
 const BASICS: &str = r#"
 echo '#uname'; uname -snrm; uname -v
 echo '#fqdn'; hostname -f
+echo '#container'; grep -sao 'container=[a-z-]*' /proc/1/environ
 echo '#zone'; date +%Z
 echo '#python'; for p in /usr/bin/python3.[0-9] /usr/bin/python3.[0-9][0-9]; do
   [ "$p" -ef /usr/bin/python3 ] && echo "$p" && "$p" -V && break
@@ -87,7 +88,7 @@ impl<'a> Answers<'a> {
         let mut answers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut label = None;
         for line in text.lines() {
-            let known = ["exists", "uname", "fqdn", "zone", "python", "df", "addresses", "routes"];
+            let known = ["exists", "uname", "fqdn", "container", "zone", "python", "df", "addresses", "routes"];
             match line.strip_prefix('#').filter(|it| known.contains(it)) {
                 Some(next) => label = Some(next),
                 None => {
@@ -152,7 +153,11 @@ fn guest_of<'a>(answers: &Answers<'a>) -> Option<&'a str> {
         .map(|file| answers.first(&format!("/sys/class/dmi/id/{file}")).unwrap_or_default());
     let hypervisor =
         HYPERVISORS.iter().find(|(sign, _)| names.iter().any(|it| it.starts_with(sign)));
-    answers.first("/run/systemd/container").or(hypervisor.map(|it| it.1))
+    let container = answers.first("container").map(|setting| match setting.strip_prefix("container=") {
+        Some(kind @ ("lxc" | "podman")) => kind,
+        _ => "container",
+    });
+    container.or(answers.first("/run/systemd/container")).or(hypervisor.map(|it| it.1))
 }
 
 fn mounts(answers: &Answers) -> Vec<Mount> {

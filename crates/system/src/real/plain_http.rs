@@ -76,6 +76,9 @@ fn tls_options(request: &HttpRequest, host: &str, port: &str) -> Vec<String> {
     let identity =
         if host.parse::<std::net::IpAddr>().is_ok() { "-verify_ip" } else { "-verify_hostname" };
     let mut options = vec!["-connect", &address];
+    if identity == "-verify_hostname" {
+        options.extend(["-servername", host]);
+    }
     if !request.insecure {
         options.extend(["-verify_return_error", "-verify_quiet", identity, host]);
     }
