@@ -37,12 +37,13 @@ openssh-server:
   paths:
     /etc/ssh/sshd_config.d/:
     /etc/ssh/sshd_config: "Include /etc/ssh/sshd_config.d/*.conf\n\n#Port 22\n#PermitRootLogin prohibit-password\n#PasswordAuthentication yes\nAllowTcpForwarding no\nX11Forwarding no\n"
-sudo: { version: 1.9.17_p2-r0, sbin: visudo, paths: { /etc/sudoers.d/ 0750: , /etc/sudoers 0440: "root ALL=(ALL:ALL) ALL\n@includedir /etc/sudoers.d\n" } }
+sudo: { version: 1.9.17_p2-r0, sbin: visudo, paths: { /etc/sudoers.d/ 0750: , /etc/sudoers 0440: "root ALL=(ALL:ALL) ALL\n@includedir /etc/sudoers.d\n" }, says: { "sudo -V, sudo --version": "Sudo version VERSION" } }
 python3: { version: 3.12.11-r0, bin: python3 python$python, paths: { /usr/lib/python$python/EXTERNALLY-MANAGED: } }
 ca-certificates: { version: 20250911-r0, sbin: update-ca-certificates }
 
 nginx:
   version: 1.28.0-r3
+  says: { "nginx -v": "2>nginx version: nginx/VERSION" }
   sbin: nginx
   users: [nginx /var/lib/nginx]
   services: { nginx: { idle: true, reload: true, listen: [listen, /etc/nginx/nginx.conf, /etc/nginx/http.d] } }

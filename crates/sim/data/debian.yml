@@ -3,6 +3,7 @@
 # version   one for each release, or one for all; null where a release lacks the package
 # needs     the packages that come with it
 # bin, sbin its programs. Where it is not installed they are "not found"
+# says      what commands that ask for the version print; after 2>, on standard error
 # users     NAME HOME [UID [SHELL]], each in the group of that name or number, made if need be
 # groups    NAME [GID]
 # services  each with any of: about, alias, reload, ports, banner, idle (not started on installing), static (never enabled),
@@ -125,6 +126,7 @@ openssh-client:
   paths: { /etc/ssh/ssh_config: "Include /etc/ssh/ssh_config.d/*.conf\n\nHost *\n    HashKnownHosts yes\n", /etc/ssh/ssh_config.d/: }
 sudo:
   version: [1.9.13p3-1+deb12u2, 1.9.16p2-3, 1.9.15p5-3ubuntu5]
+  says: { "sudo -V, sudo --version": "Sudo version VERSION" }
   sbin: visudo
   paths:
     /etc/sudoers.d/:
@@ -169,6 +171,7 @@ cron:
 
 nginx:
   version: [1.22.1-9+deb12u3, 1.26.3-3+deb13u1, 1.24.0-2ubuntu7.5]
+  says: { "nginx -v": "2>nginx version: nginx/VERSION" }
   needs: [nginx-common]
   sbin: nginx
   services:
@@ -221,6 +224,7 @@ nginx-common:
       }
 apache2:
   version: [2.4.65-1~deb12u1, 2.4.65-2, 2.4.58-1ubuntu8.8]
+  says: { "apache2 -v, apache2ctl -v, apachectl -v": "Server version: Apache/VERSION (Debian)" }
   needs: [apache2-utils]
   sbin: apache2 apache2ctl apachectl a2enmod a2dismod a2ensite a2dissite a2enconf a2disconf
   services:
@@ -252,6 +256,7 @@ postgresql: { version: [15+248, 17+278, 16+257build1.1], needs: [postgresql-$pos
 postgresql-contrib: { version: [15+248, 17+278, 16+257build1.1], needs: [postgresql-$postgresql] }
 postgresql-$postgresql:
   version: [15.14-0+deb12u1, 17.6-0+deb13u1, 16.10-0ubuntu0.24.04.1]
+  says: { "psql -V, psql --version": "psql (PostgreSQL) VERSION" }
   bin: psql pg_dump pg_isready pg_ctlcluster pg_lsclusters createdb createuser
   users: [postgres /var/lib/postgresql - /bin/bash]
   groups: [ssl-cert]
@@ -280,8 +285,10 @@ mariadb-server:
     /etc/mysql/mariadb.conf.d/50-server.cnf: "[mysqld]\nbind-address            = 127.0.0.1\n"
     /var/lib/mysql/* 0755 mysql:
     /run/mysqld/* 0755 mysql:
+default-mysql-server: { version: [1.1.0, 1.1.1, null], needs: [mariadb-server] }
 mariadb-client:
   version: ["1:10.11.14-0+deb12u2", "1:11.8.3-0+deb13u1", "1:10.11.13-0ubuntu0.24.04.1"]
+  says: { "mysql --version, mariadb --version": "mysql  Ver 15.1 Distrib VERSION-MariaDB, for Linux (x86_64)" }
   bin: mariadb mysql mysqladmin mysqldump
 redis: { version: ["5:7.0.15-1~deb12u6", "5:8.0.2-3+deb13u1", "5:7.0.15-1ubuntu0.24.04.2"], needs: [redis-server] }
 redis-server:
@@ -305,6 +312,7 @@ php-fpm: { version: ["2:8.2+93", "2:8.4+96", "2:8.3+93ubuntu2"], needs: [php$php
 php-cli: { version: ["2:8.2+93", "2:8.4+96", "2:8.3+93ubuntu2"], needs: [php$php-cli] }
 php$php-cli:
   version: [8.2.29-1~deb12u1, 8.4.11-1, 8.3.6-0ubuntu0.24.04.5]
+  says: { "php -v, php --version": "PHP VERSION (cli)" }
   bin: php php$php
   paths: { /etc/php/$php/cli/php.ini: "[PHP]\nmemory_limit = -1\n", /etc/php/$php/cli/conf.d/*: , /etc/php/$php/mods-available/*: }
 php$php-fpm:
@@ -319,6 +327,7 @@ php$php-fpm:
     /etc/php/$php/fpm/pool.d/www.conf: "[www]\nuser = www-data\ngroup = www-data\nlisten = /run/php/php$php-fpm.sock\npm = dynamic\npm.max_children = 5\n"
 docker.io:
   version: [20.10.24+dfsg1-1+deb12u1, 26.1.5+dfsg1-9, 28.2.2-0ubuntu1~24.04.1]
+  says: { "docker -v, docker --version": "Docker version VERSION" }
   needs: [iptables]
   bin: docker containerd
   sbin: dockerd
@@ -441,6 +450,7 @@ curl: { version: [7.88.1-10+deb12u14, 8.14.1-2, 8.5.0-2ubuntu10.6], bin: curl }
 gcc: { version: ["4:12.2.0-3", "4:14.2.0-1", "4:13.2.0-7ubuntu1"], bin: gcc cc }
 git: { version: ["1:2.39.5-0+deb12u2", "1:2.47.3-0+deb13u1", "1:2.43.0-1ubuntu7.3"], bin: git }
 gnupg: { version: [2.2.40-1.1+deb12u1, 2.4.7-21, 2.4.4-2ubuntu17.3], needs: [gpg] }
+gnupg2: { version: [2.2.40-1.1+deb12u1, 2.4.7-21, 2.4.4-2ubuntu17.3], needs: [gnupg] }
 gpg: { version: [2.2.40-1.1+deb12u1, 2.4.7-21, 2.4.4-2ubuntu17.3], bin: gpg }
 hello: { version: [2.10-3, 2.10-5, 2.10-3build1], bin: hello }
 htop: { version: [3.2.2-2, 3.4.1-5, 3.3.0-4build1], bin: htop }
@@ -449,7 +459,7 @@ kmod: { version: [30+20221128-1, 34.2-2, 31+20240202-2ubuntu7.1], sbin: modprobe
 lsb-release: { version: [12.0-1, 12.1-1, 12.0-2], bin: lsb_release }
 make: { version: [4.3-4.1, 4.4.1-2, 4.3-4.1build2], bin: make }
 nano: { version: [7.2-1+deb12u1, 8.4-1, 7.2-2ubuntu0.1], bin: nano, paths: { /etc/nanorc: } }
-nodejs: { version: [18.20.4+dfsg-1~deb12u1, 20.19.2+dfsg-1, 18.19.1+dfsg-6ubuntu5], bin: node nodejs }
+nodejs: { version: [18.20.4+dfsg-1~deb12u1, 20.19.2+dfsg-1, 18.19.1+dfsg-6ubuntu5], bin: node nodejs, says: { "node -v, node --version": "vVERSION" } }
 python3-debian: { version: [0.1.49, 1.0.1, 0.1.49ubuntu2] }
 python3-pip: { version: [23.0.1+dfsg-1, 25.1.1+dfsg-1, 24.0+dfsg-1ubuntu1.3], bin: pip pip3 }
 python3-venv: { version: [3.11.2-1+b1, 3.13.5-1, 3.12.3-0ubuntu2] }

@@ -86,6 +86,7 @@ openssh-server:
 openssh-clients: { version: [8.7p1-45.el9, 10.0p1-5.fc43], bin: ssh scp ssh-keygen ssh-keyscan, paths: { /etc/ssh/ssh_config: } }
 sudo:
   version: [1.9.5p2-10.el9, 1.9.17-5.p1.fc43]
+  says: { "sudo -V, sudo --version": "Sudo version VERSION" }
   sbin: visudo
   paths:
     /etc/sudoers.d/ 0750:
@@ -112,6 +113,7 @@ chrony:
 
 nginx:
   version: ["2:1.20.1-22.el9", "2:1.28.0-3.fc43"]
+  says: { "nginx -v": "2>nginx version: nginx/VERSION" }
   sbin: nginx
   users: [nginx /var/lib/nginx]
   services:
@@ -146,6 +148,7 @@ nginx:
       }
 httpd:
   version: [2.4.62-4.el9, 2.4.65-1.fc43]
+  says: { "httpd -v, apachectl -v": "Server version: Apache/VERSION" }
   needs: [httpd-tools]
   sbin: httpd apachectl
   users: [apache /usr/share/httpd 48]
@@ -166,7 +169,7 @@ haproxy:
   users: [haproxy /var/lib/haproxy]
   services: { haproxy: { about: HAProxy Load Balancer, idle: true, reload: true, listen: [bind, /etc/haproxy/haproxy.cfg, /etc/haproxy/conf.d] } }
   paths: { /etc/haproxy/haproxy.cfg: "global\n    user haproxy\n    daemon\n\nfrontend main\n    bind *:5000\n", /etc/haproxy/conf.d/: }
-postgresql: { version: [13.22-1.el9, 18.0-1.fc43], bin: psql pg_dump pg_isready createdb createuser }
+postgresql: { version: [13.22-1.el9, 18.0-1.fc43], bin: psql pg_dump pg_isready createdb createuser, says: { "psql -V, psql --version": "psql (PostgreSQL) VERSION" } }
 postgresql-server:
   version: [13.22-1.el9, 18.0-1.fc43]
   needs: [postgresql]
@@ -175,7 +178,7 @@ postgresql-server:
   services:
     postgresql: { about: PostgreSQL database server, idle: true, reload: true, ports: [5432], listen: [port, /var/lib/pgsql/data/postgresql.conf] }
   paths: { /var/lib/pgsql/ 0700 postgres: , /var/lib/pgsql/data/ 0700 postgres: }
-mariadb: { version: ["3:10.5.27-1.el9", "3:10.11.13-6.fc43"], bin: mariadb mysql mysqladmin mysqldump, paths: { /etc/my.cnf: "[client-server]\n!includedir /etc/my.cnf.d\n", /etc/my.cnf.d/: } }
+mariadb: { version: ["3:10.5.27-1.el9", "3:10.11.13-6.fc43"], bin: mariadb mysql mysqladmin mysqldump, paths: { /etc/my.cnf: "[client-server]\n!includedir /etc/my.cnf.d\n", /etc/my.cnf.d/: }, says: { "mysql --version, mariadb --version": "mysql  Ver 15.1 Distrib VERSION-MariaDB, for Linux (x86_64)" } }
 mariadb-server:
   version: ["3:10.5.27-1.el9", "3:10.11.13-6.fc43"]
   needs: [mariadb]
@@ -195,7 +198,7 @@ memcached:
   services: { memcached: { about: memcached daemon, idle: true, ports: [11211], listen: [PORT, /etc/sysconfig/memcached] } }
   paths: { /etc/sysconfig/memcached: "PORT=\"11211\"\nUSER=\"memcached\"\nCACHESIZE=\"64\"\n" }
 php: { version: [8.0.30-3.el9, 8.4.13-1.fc43], needs: [php-cli, php-fpm] }
-php-cli: { version: [8.0.30-3.el9, 8.4.13-1.fc43], bin: php, paths: { /etc/php.ini: "[PHP]\nmemory_limit = 128M\nupload_max_filesize = 2M\n", /etc/php.d/*: } }
+php-cli: { version: [8.0.30-3.el9, 8.4.13-1.fc43], bin: php, paths: { /etc/php.ini: "[PHP]\nmemory_limit = 128M\nupload_max_filesize = 2M\n", /etc/php.d/*: }, says: { "php -v, php --version": "PHP VERSION (cli)" } }
 php-fpm:
   version: [8.0.30-3.el9, 8.4.13-1.fc43]
   sbin: php-fpm
@@ -239,7 +242,7 @@ jq: { version: [1.6-17.el9, 1.8.1-1.fc43], bin: jq }
 kmod: { version: [28-10.el9, 34.2-2.fc43], sbin: modprobe lsmod }
 make: { version: ["1:4.3-8.el9", "1:4.4.1-11.fc43"], bin: make }
 nano: { version: [5.6.1-7.el9, 8.5-2.fc43], bin: nano }
-nodejs: { version: ["1:16.20.2-8.el9", "1:22.19.0-2.fc43"], bin: node }
+nodejs: { version: ["1:16.20.2-8.el9", "1:22.19.0-2.fc43"], bin: node, says: { "node -v, node --version": "vVERSION" } }
 python3-pip: { version: [21.3.1-1.el9, 25.1.1-18.fc43], bin: pip pip3 }
 rsync: { version: [3.2.5-3.el9, 3.4.1-4.fc43], bin: rsync }
 tmux: { version: [3.2a-5.el9, 3.5a-5.fc43], bin: tmux }

@@ -65,6 +65,18 @@ impl Catalogue {
         self.entries.values()
     }
 
+    /// What a program prints for an option that asks for its version, and the program's package.
+    pub(crate) fn says(&self, program: &str, option: &str) -> Option<(&Entry, &str)> {
+        let command =
+            matches!(option, "-v" | "-V" | "--version").then(|| format!("{program} {option}"))?;
+        self.entries().find_map(|entry| {
+            let mut all = pairs(entry.data.get("says"));
+            let (_, text) =
+                all.find(|(commands, _)| commands.split(", ").any(|it| it == command))?;
+            Some((entry, text.as_str()?))
+        })
+    }
+
     pub(crate) fn service(&self, name: &str) -> Option<Offer<'_>> {
         self.entries().flat_map(Entry::services).find(|offer| offer.name == name)
     }

@@ -112,6 +112,15 @@ impl Session {
             return self.launch(&argv, streams);
         }
         let [name, real_name] = [called, &real].map(|path| path.rsplit('/').next().unwrap_or(path));
+        let version = self.host().version_text(name, args);
+        if let Some(text) = version {
+            let mut process = Process::new(self, called, args, streams);
+            match text.strip_prefix("2>") {
+                Some(text) => process.eprintln(text),
+                None => process.println(text),
+            }
+            return process.run(|_| Ok(0));
+        }
         let program = programs::find(real_name).or(programs::find(name)).ok_or_else(unknown)?;
         Process::new(self, called, args, streams).run(program)
     }

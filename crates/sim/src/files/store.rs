@@ -118,6 +118,16 @@ impl FileSystem {
         }
     }
 
+    /// Takes back a [`FileSystem::put_absent`].
+    pub(crate) fn forget_absence(&mut self, path: &str) {
+        let (parent, name) = self.make_way(path);
+        if self.child(parent, name).is_none()
+            && let Content::Directory(folder) = &mut self.node_mut(parent).content
+        {
+            folder.entries.remove(name);
+        }
+    }
+
     /// Starts noting what changes.
     pub(crate) fn watch(&mut self) {
         self.watch = Some(Watch { known_nodes: self.nodes.len(), ..Watch::default() });

@@ -9,6 +9,12 @@ use crate::Host;
 use crate::catalogue::Entry;
 use crate::files::Node;
 
+/// Parts of a package's name that say nothing of its files.
+const COMMON_WORDS: [&str; 12] = [
+    "base", "bin", "cli", "client", "common", "core", "data", "default", "dev", "server", "tools",
+    "utils",
+];
+
 impl Host {
     /// Installs a package as if long ago: whatever it enables is running.
     pub(crate) fn preinstall(&mut self, name: &str, version: Option<&str>) {
@@ -38,7 +44,11 @@ impl Host {
         Arc::make_mut(&mut self.packages).installed.insert(name.into(), installed);
         match entry.filter(|_| is_new) {
             Some(entry) => self.unpack(entry),
-            None => self.doubt_opaque_packages(),
+            None if is_new => {
+                self.doubt_opaque_packages();
+                self.doubt_programs();
+            }
+            None => {}
         }
     }
 
@@ -121,19 +131,27 @@ impl Host {
         self.doubt_opaque_packages();
     }
 
-    /// A package's files and accounts are mostly named after it: `/etc/bind` for `bind9-utils`.
+    /// A package's files and accounts are mostly named after it, as `/etc/bind` after `bind9-utils`.
+    /// Its programs may have any name, and it may need a package that brings more.
     fn doubt_opaque_packages(&mut self) {
         let opaque = self.packages.installed.iter().filter(|(_, package)| package.opaque);
-        let stem = |name: &String| {
-            let stem =
-                name.split(|it: char| !it.is_ascii_alphabetic()).next().filter(|it| it.len() > 2);
-            stem.unwrap_or(name).to_owned()
-        };
-        self.files.doubted = opaque.map(|(name, _)| stem(name)).collect();
-        if !self.files.doubted.is_empty() {
-            self.files.put("/usr/bin", Node::unknown_directory());
-            self.files.put("/usr/sbin", Node::unknown_directory());
-        }
+        let stems = opaque.flat_map(|(name, _)| {
+            let words = name.split(|it: char| !it.is_ascii_alphabetic());
+            words
+                .filter(|word| word.len() > 2 && !COMMON_WORDS.contains(word))
+                .chain([name.as_str()])
+        });
+        self.files.doubted = stems.map(Into::into).collect();
+    }
+
+    fn doubt_programs(&mut self) {
+        self.files.put("/usr/bin", Node::unknown_directory());
+        self.files.put("/usr/sbin", Node::unknown_directory());
+        let os = self.os.clone();
+        os.catalogue
+            .entries()
+            .flat_map(Entry::programs)
+            .for_each(|path| self.files.forget_absence(&path));
     }
 
     /// Whether a package outside the catalogue may have made this account.

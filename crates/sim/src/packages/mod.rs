@@ -104,6 +104,14 @@ impl Host {
         self.packages.installed.get(name).is_some_and(|it| !it.residual)
     }
 
+    /// What a program prints when it is asked for its version, if the catalogue says.
+    pub(crate) fn version_text(&self, program: &str, args: &[String]) -> Option<String> {
+        let [option] = args else { return None };
+        let (entry, text) = self.os.catalogue.says(program, option)?;
+        let version = self.packages.installed.get(&entry.name)?.version.rsplit(':').next()?;
+        Some(text.replace("VERSION", version.split(['-', '+', '~']).next()?))
+    }
+
     /// A package outside the catalogue, if one is installed.
     pub(crate) fn opaque_package(&self) -> Option<&str> {
         self.packages.installed.iter().find(|(_, it)| it.opaque).map(|(name, _)| name.as_str())

@@ -13,7 +13,8 @@ if command -v bash >/dev/null; then
   exec bash -c 'exec 3<>"/dev/tcp/$1/$2" && printf . && if [ -n "$3" ]; then exec cat <&3; fi' - "$@"
 fi
 command -v nc >/dev/null || exit 127
-nc -z "$1" "$2" && printf . && if [ -n "$3" ]; then exec nc "$1" "$2"; fi"#;
+nc -z "$1" "$2" || nc -w 1 "$1" "$2" </dev/null >/dev/null || exit
+printf . && if [ -n "$3" ]; then sleep 2 | nc "$1" "$2"; fi"#;
 
 /// How long a server that keeps the connection open is listened to.
 const GREETING: Duration = Duration::from_millis(500);
