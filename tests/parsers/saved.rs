@@ -12,7 +12,8 @@ fn as_saved(text: &str) -> [String; 3] {
 
 #[test]
 fn yaml_files() {
-    let read = |text: &str| yaml::parse(text, FileName::default(), true).ok().map(|value| value.repr());
+    let read =
+        |text: &str| yaml::parse(text, FileName::new("a.yml"), true).ok().map(|value| value.repr());
     for text in samples(".yml").into_iter().chain(samples(".json")) {
         as_saved(text).iter().for_each(|saved| assert_eq!(read(saved), read(text), "{saved}"));
     }
@@ -33,7 +34,9 @@ fn inventories() {
 #[test]
 fn settings() {
     let folder = Folder::new();
-    let read = |text: &str| Settings::load(&*folder.with("ansible.cfg", text).0).ok().map(|it| format!("{it:?}"));
+    let read = |text: &str| {
+        Settings::load(&*folder.with("ansible.cfg", text).0).ok().map(|it| format!("{it:?}"))
+    };
     for text in samples("ansible.cfg") {
         as_saved(text).iter().for_each(|saved| assert_eq!(read(saved), read(text), "{saved}"));
     }

@@ -96,11 +96,6 @@ impl Inventory {
         })
     }
 
-    /// Where a host was first named.
-    pub fn span_of(&self, host: &str) -> Span {
-        self.hosts.get(host).map(|host| host.span).unwrap_or_default()
-    }
-
     /// `ansible_inventory_sources`
     pub fn sources(&self) -> &[String] {
         &self.sources

@@ -55,7 +55,7 @@ pub fn is_known(name: &str, project: &Project, folders: &[String]) -> bool {
         || plugin_folders.any(|folder| project.controller().is_file(&format!("{folder}/{name}.py")))
 }
 
-pub fn names() -> impl Iterator<Item = &'static str> {
+fn names() -> impl Iterator<Item = &'static str> {
     ALL.iter().map(|(name, _)| *name)
 }
 

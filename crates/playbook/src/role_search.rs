@@ -125,7 +125,8 @@ impl Loader<'_> {
         let holds =
             |folder: &str| list(folder).iter().any(|file| file.split('.').next() == Some(name));
         let mut folders: Vec<_> = homes.iter().map(|home| path::join(home, folder)).collect();
-        folders.extend(self.project.settings().library.iter().cloned());
+        let settings = self.project.settings();
+        folders.extend(settings.library.iter().chain(&settings.action_plugins).cloned());
         folders.iter().any(|folder| {
             holds(folder) || list(folder).iter().any(|inner| holds(&path::join(folder, inner)))
         })

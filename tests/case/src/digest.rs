@@ -83,7 +83,7 @@ fn result<'t>(following: &mut impl Iterator<Item = &'t str>) -> String {
     let lines: Vec<_> =
         ["{"].into_iter().chain(following.take_while(|line| *line != "}")).chain(["}"]).collect();
     // Unlike `json::parse`, this keeps integers of any size.
-    match yaml::parse(&lines.join("\n"), FileName::default(), false) {
+    match yaml::parse(&lines.join("\n"), FileName::new("<result>"), false) {
         Ok(value) => json::dump(&value, json::Style { sort_keys: true, ..json::Style::default() }),
         Err(_) => lines.join(" "),
     }

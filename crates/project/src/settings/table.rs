@@ -63,7 +63,6 @@ settings! {
     error_on_missing_handler: bool = flag("ERROR_ON_MISSING_HANDLER", "ERROR_ON_MISSING_HANDLER error_on_missing_handler", "yes");
     private_role_vars: bool = flag("DEFAULT_PRIVATE_ROLE_VARS", "PRIVATE_ROLE_VARS private_role_vars", "no");
     allow_broken_conditionals: bool = flag("ALLOW_BROKEN_CONDITIONALS", "ALLOW_BROKEN_CONDITIONALS allow_broken_conditionals", "no");
-    invalid_task_attribute_failed: bool = flag("INVALID_TASK_ATTRIBUTE_FAILED", "INVALID_TASK_ATTRIBUTE_FAILED invalid_task_attribute_failed", "yes");
     duplicate_dict_key: Reaction = reaction("DUPLICATE_YAML_DICT_KEY", "DUPLICATE_YAML_DICT_KEY duplicate_dict_key", "warn");
     /// Only `do` and `loopcontrols` have an effect. Another's tags are syntax errors.
     jinja_extensions: Vec<String> = list("DEFAULT_JINJA2_EXTENSIONS", "JINJA2_EXTENSIONS jinja2_extensions", "");
@@ -106,6 +105,7 @@ settings! {
     timeout: u64 = number("DEFAULT_TIMEOUT", "TIMEOUT SSH_TIMEOUT timeout ssh_connection.timeout", "10");
     /// The shell for `shell` tasks.
     executable: String = text("DEFAULT_EXECUTABLE", "EXECUTABLE executable", "/bin/sh");
+    /// Only for the `config` lookup.
     remote_tmp: String = text("remote_tmp", "REMOTE_TEMP REMOTE_TMP remote_tmp", "~/.ansible/tmp");
     ssh_executable: String = text("ssh_executable", "SSH_EXECUTABLE ssh_connection.ssh_executable", "ssh");
     ssh_args: String = text("ssh_args", "SSH_ARGS ssh_connection.ssh_args", "-o ControlMaster=auto -o ControlPersist=60s");

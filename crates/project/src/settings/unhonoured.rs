@@ -5,11 +5,12 @@ use understudy_value::{Problem, Value};
 use super::source::Source;
 
 /// Each with its places, as [`Source::get`] takes them, and the one value that we accept.
-const REFUSED: [(&str, &str); 7] = [
+const REFUSED: [(&str, &str); 8] = [
     ("ALLOW_EMBEDDED_TEMPLATES allow_embedded_templates", "true"),
     ("ENABLE_TASK_DEBUGGER enable_task_debugger", "false"),
     ("FACTS_MODULES facts_modules", "smart"),
     ("INJECT_INVOCATION inject_invocation", "false"),
+    ("INVALID_TASK_ATTRIBUTE_FAILED invalid_task_attribute_failed", "true"),
     ("PLAYBOOK_VARS_ROOT playbook_vars_root", "top"),
     ("VARS_ENABLED vars_plugins_enabled", "host_group_vars"),
     (
@@ -38,7 +39,7 @@ const REFUSED_ON_REAL_HOSTS: [(&str, &str); 13] = [
 /// How the names of Ansible's other settings start.
 const OTHER_NAMES: &str = "ACTION_ AGNOSTIC_ ALLOW_ ANSIBLE_ BECOME_ CACHE_ CALLBACKS_ COLLECTIONS_ \
     COLOR_ CONNECTION_ COVERAGE_ DEFAULT_ DEVEL_ DISPLAY_ DOC EDITOR ENABLE_ FACTS_ GALAXY_ INJECT_ \
-    INTERPRETER_ INVENTORY_ LOG_ MAX_FILE_ MODULE_ NETCONF_ NETWORK_ OLD_ PAGER PERSISTENT_ \
+    INTERPRETER_ INVALID_ INVENTORY_ LOG_ MAX_FILE_ MODULE_ NETCONF_ NETWORK_ OLD_ PAGER PERSISTENT_ \
     PLAYBOOK_ PLUGIN_ PYTHON_ RETRY_ RUN_VARS_ SSH_AGENT STRING_ SYSTEM_ TARGET_ TASK_ USE_ \
     VALIDATE_ VARIABLE_ VAULT_ VERBOSE_ WIN_ WORKER_";
 

@@ -1,5 +1,6 @@
 //! YAML 1.1 and JSON, typed as Ansible types them, with a position on every key and value.
 //!
+//! As in Ansible, a file that is valid JSON is read as JSON; text that has no file's name is not.
 //! A scalar's position is where its text starts: after an opening quote, or below a `|` or `>`.
 
 mod advice;
@@ -60,7 +61,7 @@ pub fn parse_documents(
         return Err(Problem::new(Span::new(file, 0, 0), message));
     }
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let is_json = file != FileName::default() && serde_json::from_str::<IgnoredAny>(text).is_ok();
     let mut text = Cow::from(text);
     let mut repairs = 0;
     loop {
