@@ -21,6 +21,8 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 use crate::session::Session;
 use crate::stream::Outlet;
 
+const ROOM_BYTES: usize = 32 << 20;
+
 fn main() {
     // Bare text is the cause of a crash, and a bare null says that the worker is ready.
     std::panic::set_hook(Box::new(|panic| post(&panic.to_string().into())));
@@ -69,6 +71,15 @@ fn send<Q: Question>(answer: &Q::Answer) {
 
 fn post(message: &JsValue) {
     scope().post_message(message).expect("plain data can be cloned");
+    make_room();
+}
+
+/// The allocator grows the memory 64 kB at a time, and each step is slow: more than half of a
+/// large run's time. What it is made to take at once, it keeps.
+fn make_room() {
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(ROOM_BYTES).ok();
+    std::hint::black_box(room);
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
