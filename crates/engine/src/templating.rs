@@ -176,5 +176,6 @@ pub(crate) fn render_file(
     let render = |context: &understudy_lookups::Context<'_>| {
         understudy_lookups::render_file(context, path, args, &Map::new())
     };
-    Ok(in_context(stage, templar, render)?.to_string())
+    let rendered = in_context(stage, templar, render)?;
+Ok(if rendered.is_null() { String::new() } else { rendered.to_string() })
 }

@@ -107,8 +107,8 @@ impl Error {
         if self.is_placed() || self.kind() != ErrorKind::Failed {
             return self;
         }
-        self.prefixed(context)
-    }
+        self.prefixed(context).edited(|details| details.is_placed = true)
+}
 
     pub(crate) fn prefixed(self, context: impl fmt::Display) -> Self {
         self.edited(|it| it.problem.message = format!("{context}: {}", it.problem.message))

@@ -28,21 +28,7 @@ enum Function {
     Test(Test),
 }
 
-const TAKE_UNDEFINED: &[&str] = &[
-    "d",
-    "default",
-    "defined",
-    "mandatory",
-    "map",
-    "reject",
-    "rejectattr",
-    "select",
-    "selectattr",
-    "ternary",
-    "type_debug",
-    "undefined",
-    "vault_encrypted",
-];
+const TAKE_UNDEFINED: &[&str] = &["d", "default", "defined", "mandatory", "ternary", "type_debug", "undefined", "vault_encrypted"];
 
 type Plugins = LazyLock<FxHashMap<&'static str, Plugin>>;
 
@@ -123,10 +109,10 @@ impl Plugin {
             Function::Filter(filter) => (Role::Filter, filter(t, subject, args)),
             Function::Test(test) => (Role::Test, test(t, subject, args).map(Object::from)),
         };
-        let result = Object::or_undefined(result).map_err(|error| {
+        let result = Object::deferring(result.map_err(|error| {
             let (word, name) = (role.word(), self.name);
             error.within(format_args!("The {word} plugin 'ansible.builtin.{name}' failed"))
-        })?;
+        }))?;
         result.pay_if_new(t)?;
         Ok(match self.name {
             // These choose an argument, which brings its own marks, or ask only whether it exists.

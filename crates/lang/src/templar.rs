@@ -108,7 +108,7 @@ impl<'a> Templar<'a> {
     pub fn expression(&self, text: &Value) -> Result<Value> {
         self.enter(text.span, || {
             let source = self.compile_expression(text, Dialect::Expression)?;
-            let object = Object::or_undefined(Run::new(self, None).expression(&source, None))?;
+            let object = Object::deferring(Run::new(self, None).expression(&source, None))?;
             self.deliver(&object, Purpose::Storage, &source.template.text, text.span)
         })
     }
@@ -153,7 +153,7 @@ impl<'a> Templar<'a> {
             let source = self.environment.compile(text.into(), dialect, Origin::File(span.file))?;
             self.at_home(&self.home.adding(extra), |templar| {
                 let object = Run::new(templar, Some(&options.search_path)).template(&source);
-                templar.deliver(&Object::or_undefined(object)?, Purpose::Storage, "", span)
+                templar.deliver(&Object::deferring(object)?, Purpose::Storage, "", span)
             })
         })
     }

@@ -26,7 +26,7 @@ pub fn render_file(
     let mut variables = own_variables(context, found, text, args)?;
     variables.extend(extra.clone());
     let rendered = context.templar.render_file(found, text, &options, &variables)?;
-    Ok(if rendered.is_null() { "".into() } else { rendered }.marked(file.marks))
+    Ok(rendered.marked(file.marks))
 }
 
 fn syntax(options: &Options) -> Syntax {

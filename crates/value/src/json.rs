@@ -50,7 +50,8 @@ impl Writer<'_> {
             Data::Map(map) => {
                 let mut entries: Vec<_> = map.iter().map(|(key, v)| (Some(key), v)).collect();
                 if self.style.sort_keys {
-                    entries.sort_by_key(|(key, _)| key.map(|key| (key.as_int(), key.as_str())));
+                    // Ansible turns keys into text first, so 10 comes before 9.
+entries.sort_by_cached_key(|(key, _)| key.map(as_text));
                 }
                 self.entries(['{', '}'], entries.into_iter(), depth);
             }

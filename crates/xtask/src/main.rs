@@ -4,6 +4,7 @@
 mod agents;
 mod bench;
 mod build;
+mod differ;
 mod dist;
 mod lint;
 mod record;
@@ -36,7 +37,10 @@ enum Task {
     /// Time it
     #[command(subcommand)]
     Bench(bench::Bench),
-    /// Check formatting, lints and types in every language
+    /// Compare with ansible-core on generated input
+#[command(subcommand)]
+Differ(differ::Differ),
+/// Check formatting, lints and types in every language
     Lint,
     /// Write what ansible-core does with each case into it, as its expected output
     Record {
@@ -52,7 +56,8 @@ fn main() -> Result<()> {
         Task::Build => build::release().map(drop),
         Task::Test { suites } => test::run(&suites),
         Task::Bench(bench) => bench::run(&bench),
-        Task::Dist => dist::run(),
+        Task::Differ(differ) => differ::run(&differ),
+Task::Dist => dist::run(),
         Task::Lint => lint::run(),
         Task::Record { cases } => record::run(&cases),
     }

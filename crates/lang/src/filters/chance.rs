@@ -2,15 +2,15 @@
 
 use super::Family;
 use crate::error::fail;
-use crate::object::{Arg, Args, Object, Range};
+use crate::object::{Args, Object, Range};
 use crate::python::random::Random;
 use crate::{Result, Templar};
 
 pub(super) const FILTERS: Family = &[("random", random), ("shuffle", shuffle)];
 
-fn generator(t: &Templar<'_>, seed: Arg<'_>) -> Result<Random> {
+fn generator(t: &Templar<'_>, seed: Option<&Object>) -> Result<Random> {
     t.spend(2000)?;
-    let Some(seed) = seed.given() else {
+    let Some(seed) = seed else {
         return Ok(Random::from_integer(&t.controller().random().into()));
     };
     match (seed.as_str(), seed.as_big()) {
@@ -32,7 +32,7 @@ fn random(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
             if range.count() == 0 {
                 fail!("empty range for random");
             }
-            return Ok(range.at(generator(t, seed)?.below(range.count()) as i64).into());
+            return Ok(range.at(generator(t, seed.given())?.below(range.count()) as i64).into());
         }
         None if start.or(step).is_some() => {
             fail!("start and step can only be used with integer values")
@@ -40,7 +40,7 @@ fn random(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
         None if value.is_iterable() && !value.is_dict() => value,
         None => fail!("random can only be used on sequences and integers"),
     };
-    let index = generator(t, seed)?.below(choices.len(t)?.max(1) as u64);
+    let index = generator(t, seed.given())?.below(choices.len(t)?.max(1) as u64);
     let Some(choice) = choices.nth(index as usize, t)? else {
         fail!("Cannot choose from an empty sequence")
     };
@@ -53,7 +53,9 @@ fn shuffle(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     if !value.is_iterable() {
         return Ok(value.clone());
     }
-    let (mut items, mut random) = (value.moved(t)?, generator(t, seed)?);
+    // Unlike `random`, it takes a seed of 0 for none.
+let seed = seed.given().filter(|seed| seed.is_truthy());
+let (mut items, mut random) = (value.moved(t)?, generator(t, seed)?);
     for last in (1..items.len()).rev() {
         items.swap(last, random.below(last as u64 + 1) as usize);
     }

@@ -51,8 +51,8 @@ fn to_bool(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
         (Some("no" | "off" | "false" | "0"), _) | (_, Some(0)) => false,
         _ => {
             let flag = value.as_float() == Some(1.0);
-            let is_secret = value.peek().find_marked(Marks::SECRET).is_some();
-            let shown = if is_secret { "(hidden)".to_owned() } else { value.peek().repr() };
+            let (shown, seen) = t.watch(|| value.repr(t));
+            let shown = if seen.marks.contains(Marks::SECRET) { "(hidden)".to_owned() } else { shown? };
             let (kind, result) = (value.type_name(), if flag { "True" } else { "False" });
             t.deprecate(
                 &format!("The `bool` filter coerced invalid value {shown} ({kind}) to {result}."),

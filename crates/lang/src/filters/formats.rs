@@ -5,7 +5,7 @@ use understudy_value::{Data, FileName, Value, json, yaml};
 use super::Family;
 use crate::error::fail;
 use crate::limits::count;
-use crate::object::{Arg, Args, Kind, Object, Shape};
+use crate::object::{Arg, Args, Entries, Kind, Object, Shape, sort_by_key};
 use crate::{Error, Result, Templar};
 
 pub(super) const FILTERS: Family = &[
@@ -49,6 +49,22 @@ fn json_indent(t: &Templar<'_>, indent: &Object) -> Result<Option<String>> {
     t.afford_text(width).map(|()| Some(" ".repeat(width)))
 }
 
+/// Jinja's own `tojson` knows no dates, and sorts keys as they are, before they become text.
+fn sorted_plain(t: &Templar<'_>, value: &Object) -> Result<Object> {
+let _level = t.descend()?;
+match &value.kind {
+Kind::Date(_) | Kind::DateTime(..) | Kind::Bytes(_) => fail!("Object of type {} is not JSON serializable", value.type_name()),
+Kind::List(_) => value.members(t)?.iter().map(|item| sorted_plain(t, item)).collect(),
+Kind::Dict(_) => {
+let entries = value.entry_members(t)?.into_iter().map(|(key, it)| (Object::from_key(&key), it));
+let sorted = sort_by_key(entries.collect(), false, t)?;
+let entry = |(key, it): &(Object, Object)| Ok((key.key(t)?, sorted_plain(t, it)?));
+sorted.iter().map(entry).collect::<Result<Entries>>().map(Object::from)
+}
+_ => Ok(value.clone()),
+}
+}
+
 fn dump_json(t: &Templar<'_>, value: &Object, style: json::Style<'_>) -> Result<String> {
     let value = if value.shape() == Some(Shape::Range) { &value.members(t)?.into() } else { value };
     Ok(json::dump(&printable(t, value, style.indent.map_or(0, str::len))?, style))
@@ -88,11 +104,11 @@ fn to_json(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
 
 fn to_html_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let [indent] = args.bind(["indent"])?;
-    let indent = json_indent(t, &indent.or(Object::none()))?;
+let value = &sorted_plain(t, value)?;
+let indent = json_indent(t, &indent.or(Object::none()))?;
     let style = json::Style {
         indent: indent.as_deref(),
-        sort_keys: true,
-        ensure_ascii: true,
+        sort_keys: false, ensure_ascii: true,
         separators: None,
     };
     let escape = |text: String, c: char| text.replace(c, &format!("\\u{:04x}", u32::from(c)));
@@ -101,10 +117,14 @@ fn to_html_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> 
 
 fn from_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     args.bind_named(["profile", "strict"])?;
-    t.spend(value.text()?.len().saturating_mul(2))?;
-    json::parse(value.text()?)
-        .map(Object::from)
-        .map_err(|error| Error::new(format!("invalid JSON: {error}")))
+    let text = value.text()?;
+    t.spend(text.len().saturating_mul(2))?;
+    let parsed = json::parse(text).map_err(|error| Error::new(format!("invalid JSON: {error}")))?;
+    // serde_json rounds an integer beyond 64 bits. The slower YAML reader does not.
+    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 19) {
+        return Ok(yaml::parse(text, FileName::default(), false).unwrap_or(parsed).into());
+    }
+    Ok(parsed.into())
 }
 
 fn from_yaml(t: &Templar<'_>, value: &Object, args: &Args, wants_all: bool) -> Result<Object> {
@@ -125,14 +145,17 @@ fn from_yaml(t: &Templar<'_>, value: &Object, args: &Args, wants_all: bool) -> R
         });
     };
     t.spend(200 + text.len().saturating_mul(4))?;
-    let parsed = match wants_all {
-        true => yaml::parse_documents(text, FileName::default(), false).map(|all| all.value.into()),
-        false => yaml::parse(text, FileName::default(), false),
-    };
-    let invalid = |it: understudy_value::Problem| {
-        Error::new(format!("invalid YAML at line {}: {}", it.span.line, it.message))
-    };
-    parsed.map(Object::from).map_err(invalid)
+    match yaml::parse_data(text) {
+        Ok(documents) if wants_all => Ok(documents.into_iter().collect()),
+        Ok(mut documents) if documents.len() <= 1 => Ok(documents.pop().into()),
+        Ok(_) => fail!("expected one YAML document, but found more: use from_yaml_all"),
+        Err(problem) => fail!("line {}: {}", problem.span.line, problem.message),
+    }
+}
+
+fn holds_group(t: &Templar<'_>, value: &Object) -> Result<bool> {
+let is_group = |it: &Object| it.as_list().is_some_and(|list| list.shape == Shape::Group);
+Ok(is_group(value) || (value.as_list().is_some() && value.members(t)?.iter().any(is_group)))
 }
 
 fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Result<Object> {
@@ -176,7 +199,10 @@ fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
         explicit_start: start.flag(),
         explicit_end: end.flag(),
     };
-    let text = yaml::dump(&printable(t, value, 4)?, style);
+    if holds_group(t, value)? {
+fail!("cannot represent a group from groupby: convert each with `| map('list')`");
+}
+let text = yaml::dump(&printable(t, value, 4)?, style);
     Ok(match line_break.optional_text()? {
         Some(ending @ ("\r" | "\r\n")) => text.replace('\n', ending).into(),
         _ => text.into(),

@@ -25,10 +25,10 @@ pub(super) const FILTERS: Family = &[
     ("path_join", join),
     ("realpath", |t, it, args| Ok(real_path(t.controller(), sole(it, args)?).into())),
     ("relpath", relative),
-    ("splitext", |_, it, args| Ok(pair(path::splitext(sole(it, args)?)))),
+    ("splitext", |_, it, args| Ok(pair(it, path::splitext(sole(it, args)?)))),
     ("win_basename", |_, it, args| Ok(windows_split(sole(it, args)?).1.into())),
     ("win_dirname", |_, it, args| Ok(windows_split(sole(it, args)?).0.into())),
-    ("win_splitdrive", |_, it, args| Ok(pair(windows_drive(sole(it, args)?)))),
+    ("win_splitdrive", |_, it, args| Ok(pair(it, windows_drive(sole(it, args)?)))),
 ];
 
 const WINDOWS_SEPARATORS: [char; 2] = ['\\', '/'];
@@ -37,8 +37,8 @@ fn sole<'a>(value: &'a Object, args: &Args) -> Result<&'a str> {
     args.none().and_then(|()| value.text())
 }
 
-fn pair((first, second): (&str, &str)) -> Object {
-    Object::tuple([first, second])
+fn pair(whole: &Object, (first, second): (&str, &str)) -> Object {
+    Object::tuple([first, second].map(|part| whole.same_kind(part)))
 }
 
 pub(crate) fn real_path(controller: &dyn Controller, start: &str) -> String {

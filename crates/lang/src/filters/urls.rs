@@ -67,7 +67,7 @@ impl<'a> Url<'a> {
 
 fn split(_: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let [wanted, _] = args.bind(["query", "alias"])?;
-    let text = value.text()?.replace(['\t', '\r', '\n'], "");
+    let text = if value.is_truthy() { value.text()? } else { "" }.replace(['\t', '\r', '\n'], "");
     let url = Url::split(&text);
     let (login, address) =
         url.location.rsplit_once('@').map_or((None, url.location), |(a, b)| (Some(a), b));

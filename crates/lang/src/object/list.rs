@@ -171,7 +171,8 @@ impl Shape {
     pub(super) fn type_name(self) -> &'static str {
         match self {
             Self::List => "list",
-            Self::Tuple | Self::Group => "tuple",
+            Self::Tuple => "tuple",
+Self::Group => "GroupTuple",
             Self::Range => "range",
         }
     }

@@ -29,7 +29,7 @@ pub(crate) use list::{List, Range, Shape};
 pub(crate) use special::Special;
 
 use crate::notes::Taint;
-use crate::{Error, Result, Templar};
+use crate::{Error, ErrorKind, Result, Templar};
 
 #[derive(Clone, Default)]
 pub(crate) struct Object {
@@ -74,10 +74,12 @@ impl Object {
         List::new(Shape::Tuple, items.into_iter().map(Into::into).collect()).into()
     }
 
-    /// Tripping on something undefined inside a call makes the call's result undefined.
-    pub(crate) fn or_undefined(result: Result<Self>) -> Result<Self> {
-        result.or_else(|error| if error.is_undefined() { Ok(error.into()) } else { Err(error) })
-    }
+    /// The failure of a call is its result, and hurts only if that is used.
+    pub(crate) fn deferring(result: Result<Self>) -> Result<Self> {
+ result.or_else(|error| match error.kind() {
+ ErrorKind::Limit | ErrorKind::Unsupported => Err(error),
+ _ => Ok(error.into()),
+ }) }
 
     pub(crate) fn taint(&self) -> Taint {
         Taint { marks: self.marks & Marks::CONTAGIOUS, source: self.span }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use understudy_value::{Value, text_repr};
 
 use super::{Kind, Object, Shape};
+use crate::finish::Purpose;
 use crate::limits::check_text;
 use crate::python::dates;
 use crate::{Result, Templar};
@@ -29,21 +30,25 @@ impl Object {
 
     pub(crate) fn repr(&self, t: &Templar<'_>) -> Result<String> {
         let mut out = String::new();
-        self.write_repr(&mut out, t).map(|()| out)
+        self.write_repr(&mut out, false, t).map(|()| out)
     }
 
-    fn write_repr(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
+    /// `repr()`. In a template's output, containers are first made fit for storage: tuples become
+/// lists, `omit` is dropped, and what could not be stored is an error.
+pub(crate) fn write_repr(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
         let _level = t.descend()?;
         check_text(out.len())?;
         t.read(self.taint());
-        let text = match &self.usable()?.kind {
-            Kind::List(list) => match list.as_range() {
-                Some(range) => range.to_string(),
-                None => return self.write_items(out, t),
-            },
-            Kind::Dict(_) => return self.write_entries(out, t),
+        let text = match &self.kind {
+            Kind::List(list) if list.shape != Shape::Range => {
+return self.write_items(out, is_output && list.shape != Shape::Group, t);
+}
+            Kind::Dict(_) => return self.write_entries(out, is_output, t),
             Kind::Markup(text) => format!("Markup({})", text_repr(text)),
-            Kind::Delta(delta) => dates::delta_repr(*delta),
+            _ if is_output => t.finish(self, Purpose::Storage)?.repr(),
+Kind::Broken(error) => return Err(error.clone()),
+Kind::List(list) => list.as_range().map(|range| range.to_string()).unwrap_or_default(),
+Kind::Delta(delta) => dates::delta_repr(*delta),
             Kind::Special(special) => special.describe(),
             Kind::Nothing => "Undefined".into(),
             _ => Value::from(self.scalar().unwrap_or_default()).repr(),
@@ -52,12 +57,13 @@ impl Object {
         t.spend(text.len() / 2)
     }
 
-    fn write_items(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
-        let (is_list, items) = (self.shape() == Some(Shape::List), self.members(t)?);
+    fn write_items(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
+        let (is_list, mut items) = (is_output || self.shape() == Some(Shape::List), self.members(t)?);
+items.retain(|item| !(is_output && matches!(item.kind, Kind::Omit)));
         out.push(if is_list { '[' } else { '(' });
         for (index, item) in items.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { ", " });
-            item.write_repr(out, t)?;
+            item.write_repr(out, is_output, t)?;
         }
         out.push_str(match items.len() {
             _ if is_list => "]",
@@ -67,13 +73,14 @@ impl Object {
         Ok(())
     }
 
-    fn write_entries(&self, out: &mut String, t: &Templar<'_>) -> Result<()> {
-        out.push('{');
-        for (index, (key, value)) in self.entry_members(t)?.iter().enumerate() {
+    fn write_entries(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
+        let mut entries = self.entry_members(t)?;
+entries.retain(|(_, value)| !(is_output && matches!(value.kind, Kind::Omit)));
+out.push('{'); for (index, (key, value)) in entries.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { ", " });
-            Self::from_key(key).write_repr(out, t)?;
+            Self::from_key(key).write_repr(out, false, t)?;
             out.push_str(": ");
-            value.write_repr(out, t)?;
+            value.write_repr(out, is_output, t)?;
         }
         out.push('}');
         Ok(())

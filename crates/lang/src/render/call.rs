@@ -65,7 +65,7 @@ impl Render<'_> {
         args.named.extend(caller.map(|caller| ("caller".into(), caller)));
         self.operate(expr, receiver.and(args.taint()), || {
             let _level = self.t.descend()?;
-            let result = Object::or_undefined(self.invoke(&callee, args))?;
+            let result = Object::deferring(self.invoke(&callee, args))?;
             result.pay_if_new(self.t).map(|()| result)
         })
     }
@@ -84,7 +84,7 @@ impl Render<'_> {
             Special::Function(_, function) => Ok(function(self.t, &args)?.tainted(args.taint())),
             Special::Method(receiver, _, method) => {
                 receiver.pay_to_scan(self.t)?;
-                let result = method(self.t, receiver, &args)?;
+                let result = receiver.pass_on_markup(method(self.t, receiver, &args)?, self.t)?;
                 Ok(result.tainted(receiver.taint().and(args.taint())))
             }
             Special::Joiner(separator, is_used) => {

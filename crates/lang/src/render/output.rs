@@ -41,12 +41,8 @@ fn write(piece: &Object, text: &mut String, t: &Templar<'_>) -> Result<()> {
     match &piece.kind {
         Kind::Text(part) | Kind::Markup(part) => text.push_str(part),
         Kind::Omit => {}
-        Kind::List(_) | Kind::Dict(_) | Kind::Bytes(_) | Kind::Broken(_)
-            if piece.shape() != Some(Shape::Range) =>
-        {
-            // Through an object again, whose printing is metered.
-            text.push_str(&Object::from(t.finish(piece, Purpose::Storage)?).to_text(t)?);
-        }
+        Kind::List(_) | Kind::Dict(_) if piece.shape() != Some(Shape::Range) => piece.write_repr(text, true, t)?,
+        Kind::Bytes(_) | Kind::Broken(_) => text.push_str(&t.finish(piece, Purpose::Storage)?.to_string()),
         _ => text.push_str(&piece.to_text(t)?),
     }
     Ok(())

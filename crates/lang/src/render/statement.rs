@@ -122,7 +122,7 @@ impl Render<'_> {
         let (inside, mut captured) =
             (Render { frame: &self.frame.child(), ..*self }, Output::default());
         inside.statements(body, &mut captured)?;
-        let mut value = Object::or_undefined(captured.join(self.t))?;
+        let mut value = Object::deferring(captured.join(self.t))?;
         if let Some(filter) = filter {
             inside.frame.set(&CAPTURED.into(), value);
             value = inside.eval(filter)?;

@@ -1,0 +1,39 @@
+//! Looking for disagreement: generated input, run through both ansible-core and our binary.
+
+mod expressions;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use understudy_case::{Case, on_disk};
+
+use crate::record::reference_run;
+use crate::shell::{Run, command, target_folder};
+
+#[derive(Subcommand)]
+pub(crate) enum Differ {
+    /// Templates: operators, filters, tests, methods and statements
+    Expressions(Sample),
+}
+
+#[derive(Args)]
+pub(crate) struct Sample {
+    /// The same seed gives the same input
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[arg(long, default_value_t = 1000)]
+    count: usize,
+}
+
+pub(crate) fn run(differ: &Differ) -> Result<()> {
+    command("cargo build --quiet --package understudy").run()?;
+    match differ {
+        Differ::Expressions(sample) => expressions::run(sample),
+    }
+}
+
+/// What ansible-core makes of a case, and then what `understudy simulate` does.
+fn both_digests(case: &Case) -> Result<[String; 2]> {
+    let binary = target_folder()?.join("debug/understudy");
+    let ours = on_disk::run(case, &[binary.as_os_str(), "simulate".as_ref()], &[])?;
+    Ok([case.digest(&reference_run(case)?), case.digest(&ours)])
+}
