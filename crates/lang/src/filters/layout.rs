@@ -105,7 +105,7 @@ impl Wrap {
                 line.push(chunk);
             }
             match chunks.front_mut().filter(|chunk| chunk.len() > self.width) {
-                Some(long) if self.breaks_words => {
+                Some(long) if self.breaks_words && room > 0 => {
                     line.extend(long.split_off(..self.cut(long, room)))
                 }
                 Some(_) if line.is_empty() => line.extend(chunks.pop_front()),

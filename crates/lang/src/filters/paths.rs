@@ -28,7 +28,10 @@ pub(super) const FILTERS: Family = &[
     ("splitext", |_, it, args| Ok(pair(it, path::splitext(sole(it, args)?)))),
     ("win_basename", |_, it, args| Ok(windows_split(sole(it, args)?).1.into())),
     ("win_dirname", |_, it, args| Ok(windows_split(sole(it, args)?).0.into())),
-    ("win_splitdrive", |_, it, args| Ok(pair(it, windows_drive(sole(it, args)?)))),
+    ("win_splitdrive", |_, it, args| match windows_drive(sole(it, args)?) {
+        ("", _) => Ok(Object::tuple(["".into(), it.clone()])),
+        parts => Ok(pair(it, parts)),
+    }),
 ];
 
 const WINDOWS_SEPARATORS: [char; 2] = ['\\', '/'];

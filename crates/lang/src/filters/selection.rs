@@ -74,7 +74,11 @@ fn map(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
         return Ok(items.into());
     }
     if let Some((filter, args)) = named_plugin(Role::Filter, args)? {
-        return items.iter().map(|item| filter.apply(t, item, &args)).collect();
+        let apply = |item| {
+            let (result, seen) = t.watch(|| filter.apply(t, item, &args));
+            result.map(|result| result.tainted(seen))
+        };
+        return items.iter().map(apply).collect();
     }
     let [attribute, default] = args.bind_named(["attribute", "default"])?;
     let Some(attribute) = attribute.value else { fail!("map requires a filter argument") };

@@ -72,8 +72,12 @@ fn same_as(t: &Templar<'_>, value: &Object, args: &Args) -> Result<bool> {
     })
 }
 
-fn truthy(_: &Templar<'_>, value: &Object, args: &Args) -> Result<bool> {
+fn truthy(t: &Templar<'_>, value: &Object, args: &Args) -> Result<bool> {
     let [convert] = args.bind(["convert_bool"])?;
+    if convert.flag() {
+        // Ansible trips here on anything undefined inside.
+        value.repr(t)?;
+    }
     let converted =
         value.scalar().filter(|_| convert.flag()).and_then(|it| Value::from(it).to_flag());
     Ok(converted.unwrap_or(value.is_truthy()))

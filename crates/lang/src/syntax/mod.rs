@@ -113,6 +113,9 @@ fn lower(
     };
     let rejected = |error: minijinja::Error| {
         let offset = prepared.error_offset(&error);
+        if error.detail().is_some_and(|detail| detail.contains("recursion limit")) {
+            return Fault(crate::limits::exceeded("nests its brackets or tags too deeply"), offset);
+        }
         let mut fault = dialect.fault(error.detail().unwrap_or("invalid syntax"), offset);
         let around = text.get(offset.saturating_sub(1)..).unwrap_or_default();
         if around.contains("{{") && (dialect.is_expression() || around.starts_with("{{")) {
