@@ -177,5 +177,5 @@ pub(crate) fn render_file(
         understudy_lookups::render_file(context, path, args, &Map::new())
     };
     let rendered = in_context(stage, templar, render)?;
-Ok(if rendered.is_null() { String::new() } else { rendered.to_string() })
+    Ok(if rendered.is_null() { String::new() } else { rendered.to_string() })
 }

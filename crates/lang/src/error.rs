@@ -108,7 +108,7 @@ impl Error {
             return self;
         }
         self.prefixed(context).edited(|details| details.is_placed = true)
-}
+    }
 
     pub(crate) fn prefixed(self, context: impl fmt::Display) -> Self {
         self.edited(|it| it.problem.message = format!("{context}: {}", it.problem.message))

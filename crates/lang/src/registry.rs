@@ -28,7 +28,16 @@ enum Function {
     Test(Test),
 }
 
-const TAKE_UNDEFINED: &[&str] = &["d", "default", "defined", "mandatory", "ternary", "type_debug", "undefined", "vault_encrypted"];
+const TAKE_UNDEFINED: &[&str] = &[
+    "d",
+    "default",
+    "defined",
+    "mandatory",
+    "ternary",
+    "type_debug",
+    "undefined",
+    "vault_encrypted",
+];
 
 type Plugins = LazyLock<FxHashMap<&'static str, Plugin>>;
 

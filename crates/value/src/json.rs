@@ -51,7 +51,7 @@ impl Writer<'_> {
                 let mut entries: Vec<_> = map.iter().map(|(key, v)| (Some(key), v)).collect();
                 if self.style.sort_keys {
                     // Ansible turns keys into text first, so 10 comes before 9.
-entries.sort_by_cached_key(|(key, _)| key.map(as_text));
+                    entries.sort_by_cached_key(|(key, _)| key.map(as_text));
                 }
                 self.entries(['{', '}'], entries.into_iter(), depth);
             }

@@ -38,9 +38,9 @@ enum Task {
     #[command(subcommand)]
     Bench(bench::Bench),
     /// Compare with ansible-core on generated input
-#[command(subcommand)]
-Differ(differ::Differ),
-/// Check formatting, lints and types in every language
+    #[command(subcommand)]
+    Differ(differ::Differ),
+    /// Check formatting, lints and types in every language
     Lint,
     /// Write what ansible-core does with each case into it, as its expected output
     Record {
@@ -57,7 +57,7 @@ fn main() -> Result<()> {
         Task::Test { suites } => test::run(&suites),
         Task::Bench(bench) => bench::run(&bench),
         Task::Differ(differ) => differ::run(&differ),
-Task::Dist => dist::run(),
+        Task::Dist => dist::run(),
         Task::Lint => lint::run(),
         Task::Record { cases } => record::run(&cases),
     }

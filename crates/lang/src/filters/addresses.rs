@@ -45,12 +45,21 @@ impl Interface {
         let (number, bits) = match (address.parse(), address.parse::<u128>()) {
             (Ok(IpAddr::V4(it)), _) => (it.to_bits().into(), 32),
             (Ok(IpAddr::V6(it)), _) => (it.to_bits(), 128),
-            (_, number) => number.ok().map(|it| (it, if it >> 32 == 0 { wanted.unwrap_or(32) } else { 128 }))?,
+            (_, number) => number
+                .ok()
+                .map(|it| (it, if it >> 32 == 0 { wanted.unwrap_or(32) } else { 128 }))?,
         };
-        let mask = |mask: Ipv4Addr| Some(mask.to_bits()).filter(|it| it.leading_ones() == it.count_ones());
-        let length = |it: &str| it.parse().ok().or_else(|| Some(mask(it.parse().ok()?)?.count_ones()));
+        let mask =
+            |mask: Ipv4Addr| Some(mask.to_bits()).filter(|it| it.leading_ones() == it.count_ones());
+        let length =
+            |it: &str| it.parse().ok().or_else(|| Some(mask(it.parse().ok()?)?.count_ones()));
         let has_prefix = prefix.is_some();
-        Some(Self { number, bits, prefix: prefix.map_or(Some(bits), length).filter(|it| *it <= bits)?, has_prefix })
+        Some(Self {
+            number,
+            bits,
+            prefix: prefix.map_or(Some(bits), length).filter(|it| *it <= bits)?,
+            has_prefix,
+        })
     }
 
     fn of(t: &Templar<'_>, value: &Object) -> Result<Option<Self>> {
@@ -79,7 +88,9 @@ impl Interface {
 
     /// A negative index counts from the end.
     fn nth(self, index: i64) -> Option<Self> {
-        let offset = u128::try_from(index).ok().or(self.host_mask().checked_sub(index.unsigned_abs().saturating_sub(1).into()));
+        let offset = u128::try_from(index)
+            .ok()
+            .or(self.host_mask().checked_sub(index.unsigned_abs().saturating_sub(1).into()));
         offset.filter(|it| *it <= self.host_mask()).map(|it| self.at(self.first().number + it))
     }
 
@@ -93,7 +104,11 @@ impl Interface {
     }
 
     fn is_in(self, networks: &str) -> bool {
-        let holds = |it: Self| it.bits == self.bits && it.prefix <= self.prefix && it.at(self.number).first().number == it.first().number;
+        let holds = |it: Self| {
+            it.bits == self.bits
+                && it.prefix <= self.prefix
+                && it.at(self.number).first().number == it.first().number
+        };
         networks.split(' ').filter_map(|network| Self::parse(network, None)).any(holds)
     }
 
@@ -151,9 +166,10 @@ fn answer(it: Interface, written: &Object, query: &str) -> Result<Object> {
     Ok(match query {
         "" => plain.into(),
         "address" => (is_host || it.bits == 128).then(|| it.address()).into(),
-        "address/prefix" | "host/prefix" | "gateway" | "gw" | "hostnet" | "router" => {
-            or_false((it.host_mask() <= 1 || !(is_first || it.number == it.last().number)).then(|| it.to_string()))
-        }
+        "address/prefix" | "host/prefix" | "gateway" | "gw" | "hostnet" | "router" => or_false(
+            (it.host_mask() <= 1 || !(is_first || it.number == it.last().number))
+                .then(|| it.to_string()),
+        ),
         "bool" => true.into(),
         "broadcast" => (it.host_mask() > 1).then(|| it.last().address()).into(),
         "cidr" => it.to_string().into(),
@@ -163,7 +179,9 @@ fn answer(it: Interface, written: &Object, query: &str) -> Result<Object> {
         "int" if it.has_prefix => format!("{}/{}", it.number, it.prefix).into(),
         "int" => BigInt::from(it.number).into(),
         "ipv4" | "v4" if !it.is_in("::ffff:0:0/96") => or_false((it.bits == 32).then_some(itself)),
-        "ipv6" | "v6" if it.bits == 32 => format!("::ffff:{}/{}", it.address(), it.prefix + 96).into(),
+        "ipv6" | "v6" if it.bits == 32 => {
+            format!("::ffff:{}/{}", it.address(), it.prefix + 96).into()
+        }
         "ipv6" | "v6" => itself.into(),
         "last_usable" => it.usable()?.1.address().into(),
         "link-local" => only_if(it.is_in("169.254.0.0/16 fe80::/10")),
@@ -175,11 +193,21 @@ fn answer(it: Interface, written: &Object, query: &str) -> Result<Object> {
         "network/prefix" | "subnet" => it.first().to_string().into(),
         "prefix" => it.prefix.into(),
         "private" => only_if(Interface { prefix: it.bits, ..it }.is_in(PRIVATE)),
-        "public" => only_if(![PRIVATE, MULTICAST].iter().any(|all| Interface { prefix: it.bits, ..it }.is_in(all))),
-        "range_usable" => it.usable().map(|(first, last)| format!("{}-{}", first.address(), last.address()))?.into(),
+        "public" => only_if(
+            ![PRIVATE, MULTICAST].iter().any(|all| Interface { prefix: it.bits, ..it }.is_in(all)),
+        ),
+        "range_usable" => it
+            .usable()
+            .map(|(first, last)| format!("{}-{}", first.address(), last.address()))?
+            .into(),
         "revdns" => it.reverse_name().into(),
         "size" => it.size().into(),
-        "size_usable" => it.usable().map_or(BigInt::ZERO, |(first, last)| BigInt::from(last.number - first.number) + BigInt::from(1)).into(),
+        "size_usable" => it
+            .usable()
+            .map_or(BigInt::ZERO, |(first, last)| {
+                BigInt::from(last.number - first.number) + BigInt::from(1)
+            })
+            .into(),
         "type" => if is_network { "network" } else { "address" }.into(),
         "unicast" => only_if(!it.is_in(MULTICAST)),
         "version" => if it.bits == 32 { 4 } else { 6 }.into(),
@@ -188,14 +216,22 @@ fn answer(it: Interface, written: &Object, query: &str) -> Result<Object> {
             Ok(_) if is_single => plain.into(),
             Ok(index) => or_false(it.nth(index).map(|nth| nth.to_string())),
             _ if Interface::parse(query, None).is_some() => only_if(it.is_in(query)),
-            _ => return Err(Error::unsupported(format!("The ipaddr query '{query}' is not supported."))),
+            _ => {
+                return Err(Error::unsupported(format!(
+                    "The ipaddr query '{query}' is not supported."
+                )));
+            }
         },
     })
 }
 
 fn wrap(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     args.none()?;
-    let one = |it: &Object| Ok(Interface::of(t, it)?.and_then(Interface::wrapped).map_or_else(|| it.clone(), Object::from));
+    let one = |it: &Object| {
+        Ok(Interface::of(t, it)?
+            .and_then(Interface::wrapped)
+            .map_or_else(|| it.clone(), Object::from))
+    };
     match value.as_list() {
         Some(_) => value.items(t)?.iter().map(one).collect(),
         None => value.text().and_then(|_| one(value)),
@@ -223,7 +259,11 @@ fn nth_host(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
 fn next_usable(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let Some(it) = Interface::of(t, value)? else { return Ok(false.into()) };
     let number = it.number.checked_add_signed(args.one("offset")?.integer()?.into());
-    let usable = it.usable().ok().zip(number).filter(|((first, last), at)| (first.number..=last.number).contains(at));
+    let usable = it
+        .usable()
+        .ok()
+        .zip(number)
+        .filter(|((first, last), at)| (first.number..=last.number).contains(at));
     Ok(usable.map(|(_, number)| it.at(number).address()).into())
 }
 
@@ -232,20 +272,30 @@ fn subnet(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let [length, position] = args.bind(["query", "index"])?;
     let Some(it) = Interface::of(t, value)? else { return Ok(false.into()) };
     let Some(length) = length.given() else { return Ok(it.first().to_string().into()) };
-    let length = index(t, length).map_err(|_| Error::unsupported("ipsubnet is supported only with a prefix length."))?;
-    let Some(prefix) = u32::try_from(length).ok().filter(|length| *length <= it.bits) else { return Ok(false.into()) };
+    let length = index(t, length)
+        .map_err(|_| Error::unsupported("ipsubnet is supported only with a prefix length."))?;
+    let Some(prefix) = u32::try_from(length).ok().filter(|length| *length <= it.bits) else {
+        return Ok(false.into());
+    };
     let position = position.given().map(|position| index(t, position)).transpose()?;
     let found = match position {
         _ if it.host_mask() == 0 => {
             let position = position.unwrap_or(0);
-            let prefix = position.saturating_add(if position < 0 { it.bits } else { prefix }.into());
-            u32::try_from(prefix).ok().filter(|prefix| *prefix < it.bits).map(|prefix| Interface { prefix, ..it })
+            let prefix =
+                position.saturating_add(if position < 0 { it.bits } else { prefix }.into());
+            u32::try_from(prefix)
+                .ok()
+                .filter(|prefix| *prefix < it.bits)
+                .map(|prefix| Interface { prefix, ..it })
         }
         None if prefix < it.prefix => fail!("Requested subnet size of {prefix} is invalid"),
         None => return Ok(BigInt::from(2).pow(prefix - it.prefix).to_string().into()),
         Some(position) => {
-            let subnets = Interface { prefix: it.bits - prefix.saturating_sub(it.prefix), ..it.at(0) };
-            let start = |nth: Interface| it.first().number | nth.number.checked_shl(it.bits - prefix).unwrap_or(0);
+            let subnets =
+                Interface { prefix: it.bits - prefix.saturating_sub(it.prefix), ..it.at(0) };
+            let start = |nth: Interface| {
+                it.first().number | nth.number.checked_shl(it.bits - prefix).unwrap_or(0)
+            };
             subnets.nth(position).map(|nth| Interface { prefix, ..it.at(start(nth)) })
         }
     };

@@ -54,8 +54,8 @@ fn shuffle(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
         return Ok(value.clone());
     }
     // Unlike `random`, it takes a seed of 0 for none.
-let seed = seed.given().filter(|seed| seed.is_truthy());
-let (mut items, mut random) = (value.moved(t)?, generator(t, seed)?);
+    let seed = seed.given().filter(|seed| seed.is_truthy());
+    let (mut items, mut random) = (value.moved(t)?, generator(t, seed)?);
     for last in (1..items.len()).rev() {
         items.swap(last, random.below(last as u64 + 1) as usize);
     }

@@ -52,7 +52,8 @@ fn to_bool(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
         _ => {
             let flag = value.as_float() == Some(1.0);
             let (shown, seen) = t.watch(|| value.repr(t));
-            let shown = if seen.marks.contains(Marks::SECRET) { "(hidden)".to_owned() } else { shown? };
+            let shown =
+                if seen.marks.contains(Marks::SECRET) { "(hidden)".to_owned() } else { shown? };
             let (kind, result) = (value.type_name(), if flag { "True" } else { "False" });
             t.deprecate(
                 &format!("The `bool` filter coerced invalid value {shown} ({kind}) to {result}."),

@@ -51,18 +51,21 @@ fn json_indent(t: &Templar<'_>, indent: &Object) -> Result<Option<String>> {
 
 /// Jinja's own `tojson` knows no dates, and sorts keys as they are, before they become text.
 fn sorted_plain(t: &Templar<'_>, value: &Object) -> Result<Object> {
-let _level = t.descend()?;
-match &value.kind {
-Kind::Date(_) | Kind::DateTime(..) | Kind::Bytes(_) => fail!("Object of type {} is not JSON serializable", value.type_name()),
-Kind::List(_) => value.members(t)?.iter().map(|item| sorted_plain(t, item)).collect(),
-Kind::Dict(_) => {
-let entries = value.entry_members(t)?.into_iter().map(|(key, it)| (Object::from_key(&key), it));
-let sorted = sort_by_key(entries.collect(), false, t)?;
-let entry = |(key, it): &(Object, Object)| Ok((key.key(t)?, sorted_plain(t, it)?));
-sorted.iter().map(entry).collect::<Result<Entries>>().map(Object::from)
-}
-_ => Ok(value.clone()),
-}
+    let _level = t.descend()?;
+    match &value.kind {
+        Kind::Date(_) | Kind::DateTime(..) | Kind::Bytes(_) => {
+            fail!("Object of type {} is not JSON serializable", value.type_name())
+        }
+        Kind::List(_) => value.members(t)?.iter().map(|item| sorted_plain(t, item)).collect(),
+        Kind::Dict(_) => {
+            let entries =
+                value.entry_members(t)?.into_iter().map(|(key, it)| (Object::from_key(&key), it));
+            let sorted = sort_by_key(entries.collect(), false, t)?;
+            let entry = |(key, it): &(Object, Object)| Ok((key.key(t)?, sorted_plain(t, it)?));
+            sorted.iter().map(entry).collect::<Result<Entries>>().map(Object::from)
+        }
+        _ => Ok(value.clone()),
+    }
 }
 
 fn dump_json(t: &Templar<'_>, value: &Object, style: json::Style<'_>) -> Result<String> {
@@ -104,11 +107,12 @@ fn to_json(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
 
 fn to_html_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let [indent] = args.bind(["indent"])?;
-let value = &sorted_plain(t, value)?;
-let indent = json_indent(t, &indent.or(Object::none()))?;
+    let value = &sorted_plain(t, value)?;
+    let indent = json_indent(t, &indent.or(Object::none()))?;
     let style = json::Style {
         indent: indent.as_deref(),
-        sort_keys: false, ensure_ascii: true,
+        sort_keys: false,
+        ensure_ascii: true,
         separators: None,
     };
     let escape = |text: String, c: char| text.replace(c, &format!("\\u{:04x}", u32::from(c)));
@@ -154,8 +158,8 @@ fn from_yaml(t: &Templar<'_>, value: &Object, args: &Args, wants_all: bool) -> R
 }
 
 fn holds_group(t: &Templar<'_>, value: &Object) -> Result<bool> {
-let is_group = |it: &Object| it.as_list().is_some_and(|list| list.shape == Shape::Group);
-Ok(is_group(value) || (value.as_list().is_some() && value.members(t)?.iter().any(is_group)))
+    let is_group = |it: &Object| it.as_list().is_some_and(|list| list.shape == Shape::Group);
+    Ok(is_group(value) || (value.as_list().is_some() && value.members(t)?.iter().any(is_group)))
 }
 
 fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Result<Object> {
@@ -200,9 +204,9 @@ fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
         explicit_end: end.flag(),
     };
     if holds_group(t, value)? {
-fail!("cannot represent a group from groupby: convert each with `| map('list')`");
-}
-let text = yaml::dump(&printable(t, value, 4)?, style);
+        fail!("cannot represent a group from groupby: convert each with `| map('list')`");
+    }
+    let text = yaml::dump(&printable(t, value, 4)?, style);
     Ok(match line_break.optional_text()? {
         Some(ending @ ("\r" | "\r\n")) => text.replace('\n', ending).into(),
         _ => text.into(),

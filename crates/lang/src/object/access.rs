@@ -206,16 +206,18 @@ impl Object {
     }
 
     /// What was cut or made from markup is markup, also inside a list.
-pub(crate) fn pass_on_markup(&self, result: Self, t: &Templar<'_>) -> Result<Self> {
-let convert = |it: Self| it.as_str().map(|text| self.same_kind(text)).unwrap_or(it);
-Ok(match (&self.kind, result.shape()) {
-(Kind::Markup(_), Some(shape)) => List::new(shape, result.members(t)?.into_iter().map(convert).collect()).into(),
-(Kind::Markup(_), None) => convert(result),
-_ => result,
-})
-}
+    pub(crate) fn pass_on_markup(&self, result: Self, t: &Templar<'_>) -> Result<Self> {
+        let convert = |it: Self| it.as_str().map(|text| self.same_kind(text)).unwrap_or(it);
+        Ok(match (&self.kind, result.shape()) {
+            (Kind::Markup(_), Some(shape)) => {
+                List::new(shape, result.members(t)?.into_iter().map(convert).collect()).into()
+            }
+            (Kind::Markup(_), None) => convert(result),
+            _ => result,
+        })
+    }
 
-/// New text that is markup if this is.
+    /// New text that is markup if this is.
     pub(crate) fn same_kind(&self, text: impl Into<Arc<str>>) -> Self {
         if let Kind::Markup(_) = self.kind {
             Kind::Markup(text.into()).into()

@@ -172,7 +172,7 @@ impl Shape {
         match self {
             Self::List => "list",
             Self::Tuple => "tuple",
-Self::Group => "GroupTuple",
+            Self::Group => "GroupTuple",
             Self::Range => "range",
         }
     }

@@ -76,10 +76,11 @@ impl Object {
 
     /// The failure of a call is its result, and hurts only if that is used.
     pub(crate) fn deferring(result: Result<Self>) -> Result<Self> {
- result.or_else(|error| match error.kind() {
- ErrorKind::Limit | ErrorKind::Unsupported => Err(error),
- _ => Ok(error.into()),
- }) }
+        result.or_else(|error| match error.kind() {
+            ErrorKind::Limit | ErrorKind::Unsupported => Err(error),
+            _ => Ok(error.into()),
+        })
+    }
 
     pub(crate) fn taint(&self) -> Taint {
         Taint { marks: self.marks & Marks::CONTAGIOUS, source: self.span }

@@ -34,21 +34,26 @@ impl Object {
     }
 
     /// `repr()`. In a template's output, containers are first made fit for storage: tuples become
-/// lists, `omit` is dropped, and what could not be stored is an error.
-pub(crate) fn write_repr(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
+    /// lists, `omit` is dropped, and what could not be stored is an error.
+    pub(crate) fn write_repr(
+        &self,
+        out: &mut String,
+        is_output: bool,
+        t: &Templar<'_>,
+    ) -> Result<()> {
         let _level = t.descend()?;
         check_text(out.len())?;
         t.read(self.taint());
         let text = match &self.kind {
             Kind::List(list) if list.shape != Shape::Range => {
-return self.write_items(out, is_output && list.shape != Shape::Group, t);
-}
+                return self.write_items(out, is_output && list.shape != Shape::Group, t);
+            }
             Kind::Dict(_) => return self.write_entries(out, is_output, t),
             Kind::Markup(text) => format!("Markup({})", text_repr(text)),
             _ if is_output => t.finish(self, Purpose::Storage)?.repr(),
-Kind::Broken(error) => return Err(error.clone()),
-Kind::List(list) => list.as_range().map(|range| range.to_string()).unwrap_or_default(),
-Kind::Delta(delta) => dates::delta_repr(*delta),
+            Kind::Broken(error) => return Err(error.clone()),
+            Kind::List(list) => list.as_range().map(|range| range.to_string()).unwrap_or_default(),
+            Kind::Delta(delta) => dates::delta_repr(*delta),
             Kind::Special(special) => special.describe(),
             Kind::Nothing => "Undefined".into(),
             _ => Value::from(self.scalar().unwrap_or_default()).repr(),
@@ -58,8 +63,9 @@ Kind::Delta(delta) => dates::delta_repr(*delta),
     }
 
     fn write_items(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
-        let (is_list, mut items) = (is_output || self.shape() == Some(Shape::List), self.members(t)?);
-items.retain(|item| !(is_output && matches!(item.kind, Kind::Omit)));
+        let (is_list, mut items) =
+            (is_output || self.shape() == Some(Shape::List), self.members(t)?);
+        items.retain(|item| !(is_output && matches!(item.kind, Kind::Omit)));
         out.push(if is_list { '[' } else { '(' });
         for (index, item) in items.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { ", " });
@@ -75,8 +81,9 @@ items.retain(|item| !(is_output && matches!(item.kind, Kind::Omit)));
 
     fn write_entries(&self, out: &mut String, is_output: bool, t: &Templar<'_>) -> Result<()> {
         let mut entries = self.entry_members(t)?;
-entries.retain(|(_, value)| !(is_output && matches!(value.kind, Kind::Omit)));
-out.push('{'); for (index, (key, value)) in entries.iter().enumerate() {
+        entries.retain(|(_, value)| !(is_output && matches!(value.kind, Kind::Omit)));
+        out.push('{');
+        for (index, (key, value)) in entries.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { ", " });
             Self::from_key(key).write_repr(out, false, t)?;
             out.push_str(": ");

@@ -41,8 +41,12 @@ fn write(piece: &Object, text: &mut String, t: &Templar<'_>) -> Result<()> {
     match &piece.kind {
         Kind::Text(part) | Kind::Markup(part) => text.push_str(part),
         Kind::Omit => {}
-        Kind::List(_) | Kind::Dict(_) if piece.shape() != Some(Shape::Range) => piece.write_repr(text, true, t)?,
-        Kind::Bytes(_) | Kind::Broken(_) => text.push_str(&t.finish(piece, Purpose::Storage)?.to_string()),
+        Kind::List(_) | Kind::Dict(_) if piece.shape() != Some(Shape::Range) => {
+            piece.write_repr(text, true, t)?
+        }
+        Kind::Bytes(_) | Kind::Broken(_) => {
+            text.push_str(&t.finish(piece, Purpose::Storage)?.to_string())
+        }
         _ => text.push_str(&piece.to_text(t)?),
     }
     Ok(())

@@ -24,7 +24,13 @@ impl Services for Outside {
     }
 
     /// Every lookup gives back its terms.
-    fn lookup(&self, _: &str, terms: &[Value], _: &Map, _: &Templar<'_>) -> Result<Vec<Value>, Error> {
+    fn lookup(
+        &self,
+        _: &str,
+        terms: &[Value],
+        _: &Map,
+        _: &Templar<'_>,
+    ) -> Result<Vec<Value>, Error> {
         Ok(terms.to_vec())
     }
 }

@@ -11,7 +11,8 @@ fn withheld_task() -> Span {
 
 fn scope() -> Map {
     let made_up = |value: Value| value.marked(Marks::MADE_UP).at(withheld_task());
-    let mut scope = variables("{alias: '{{ probe }}', laundered: 'v{{ probe.stdout }}', port: '80'}");
+    let mut scope =
+        variables("{alias: '{{ probe }}', laundered: 'v{{ probe.stdout }}', port: '80'}");
     let probe = map! {
         "skipped" => true,
         "failed" => made_up(false.into()),
@@ -28,7 +29,8 @@ fn scope() -> Map {
 #[test]
 fn marks_follow_what_was_read() {
     let wrong = rows(include_str!("marks.txt")).filter_map(|(template, expected)| {
-        let (value, notes) = with_templar(&scope(), |t| (t.resolve(&written(template)).unwrap(), t.take_notes()));
+        let (value, notes) =
+            with_templar(&scope(), |t| (t.resolve(&written(template)).unwrap(), t.take_notes()));
         let marked = value.find_marked(Marks::CONTAGIOUS);
         let mark = match marked {
             None => "clean",
@@ -56,7 +58,8 @@ fn outline(evaluation: &Evaluation, depth: usize) -> String {
 
 #[test]
 fn a_condition_gives_the_value_of_each_part() {
-    let condition = "(nope is not defined or nope) and (port | int) + 1 not in [81] and probe.rc == 0";
+    let condition =
+        "(nope is not defined or nope) and (port | int) + 1 not in [81] and probe.rc == 0";
     let (held, evaluation) = with_templar(&scope(), |t| t.condition(&written(condition), true));
     assert!(!held.unwrap());
     let expected = "\

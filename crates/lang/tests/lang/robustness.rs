@@ -12,12 +12,21 @@ const STACK: usize = 2 << 20;
 #[test]
 fn runaway_templates_are_refused() {
     let chain: String = (0..500).map(|n| format!("v{n}: '{{{{ v{} }}}}'\n", n + 1)).collect();
-    let nested = |open: &str, close: &str| format!("{{{{ {}1{} }}}}", open.repeat(5000), close.repeat(5000));
+    let nested =
+        |open: &str, close: &str| format!("{{{{ {}1{} }}}}", open.repeat(5000), close.repeat(5000));
     let branches = format!("{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(5000));
     let blocks = "{% for x in [1] %}".repeat(5000);
-    let built = [nested("(", ")"), nested("not ", ""), nested("1 + ", ""), nested("", " | int"), branches, blocks];
+    let built = [
+        nested("(", ")"),
+        nested("not ", ""),
+        nested("1 + ", ""),
+        nested("", " | int"),
+        branches,
+        blocks,
+    ];
     let check = move || {
-        for template in include_str!("runaways.txt").lines().chain(built.iter().map(String::as_str)) {
+        for template in include_str!("runaways.txt").lines().chain(built.iter().map(String::as_str))
+        {
             let error = with_templar(&variables(&chain), |t| t.resolve(&written(template))).err();
             assert_eq!(error.map(|it| it.kind()), Some(ErrorKind::Limit), "{template:.80}");
         }
@@ -26,19 +35,62 @@ fn runaway_templates_are_refused() {
 }
 
 const SPLINTERS: &[&str] = &[
-    "{{", "}}", "{%", "%}", "{#", "(", ")", "[", "]", "'", "\"", "\\", ",", "|", ".", ":", "-", "+", "*", "%",
-    "é", "😀", "\r\n", "\0", "0", "-1", "9223372036854775807", "-9223372036854775808", "1e999", "none", "''", "[]",
-    "{}", " is ", " not ", " if ", "l", "d",
+    "{{",
+    "}}",
+    "{%",
+    "%}",
+    "{#",
+    "(",
+    ")",
+    "[",
+    "]",
+    "'",
+    "\"",
+    "\\",
+    ",",
+    "|",
+    ".",
+    ":",
+    "-",
+    "+",
+    "*",
+    "%",
+    "é",
+    "😀",
+    "\r\n",
+    "\0",
+    "0",
+    "-1",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "1e999",
+    "none",
+    "''",
+    "[]",
+    "{}",
+    " is ",
+    " not ",
+    " if ",
+    "l",
+    "d",
 ];
 
 /// The templates in the recorded cases, bar those that are slow by design.
 fn recorded_templates() -> Vec<String> {
-    let cases = std::path::Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("../../tests/cases");
-    let folders = ["templating", "filters", "tests"].map(|name| std::fs::read_dir(cases.join(name)).unwrap());
-    let texts: String = folders.into_iter().flatten().map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    let cases = std::path::Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap())
+        .join("../../tests/cases");
+    let folders =
+        ["templating", "filters", "tests"].map(|name| std::fs::read_dir(cases.join(name)).unwrap());
+    let texts: String = folders
+        .into_iter()
+        .flatten()
+        .map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap())
+        .collect();
     let template = |line: &str| Some(line.get(line.find('{')?..=line.rfind('}')?)?.to_owned());
     let mut templates: Vec<String> = texts.lines().filter_map(template).collect();
-    templates.retain(|it| understudy_lang::is_template(it) && !it.contains("password_hash") && !it.contains("vault"));
+    templates.retain(|it| {
+        understudy_lang::is_template(it) && !it.contains("password_hash") && !it.contains("vault")
+    });
     templates.sort();
     templates
 }
@@ -48,7 +100,8 @@ fn mangle(template: &str, rng: &mut Rng) -> String {
     let chars: Vec<char> = template.chars().collect();
     let mut tokens: Vec<String> = chars.chunk_by(word).map(String::from_iter).collect();
     for _ in 0..rng.usize(1..3) {
-        let (at, splinter) = (rng.usize(..tokens.len()), rng.choice(SPLINTERS).unwrap().to_string());
+        let (at, splinter) =
+            (rng.usize(..tokens.len()), rng.choice(SPLINTERS).unwrap().to_string());
         match rng.u8(..4) {
             0 => tokens[at].clear(),
             1 => tokens.insert(at, splinter),
@@ -62,7 +115,9 @@ fn mangle(template: &str, rng: &mut Rng) -> String {
 fn mangled_templates_never_panic() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
     let (templates, mut rng) = (recorded_templates(), Rng::with_seed(rounds));
-    let scope = variables("{l: [3, é, [1]], d: {a: 1, n: null}, text: \"a\\n\\nb é\\n\", n: 5, u: [{n: a}]}");
+    let scope = variables(
+        "{l: [3, é, [1]], d: {a: 1, n: null}, text: \"a\\n\\nb é\\n\", n: 5, u: [{n: a}]}",
+    );
     let mut rendered = 0;
     for _ in 0..rounds {
         let template = mangle(rng.choice(&templates).unwrap(), &mut rng);

@@ -56,16 +56,21 @@ pub fn parse_documents(
     file: FileName,
     trusted: bool,
 ) -> Result<Parsed<Vec<Value>>, Problem> {
-documents(text, file, trusted, true)
+    documents(text, file, trusted, true)
 }
 
 /// As `from_yaml` reads text: untrusted, and by YAML's rules even if it is JSON, so `1e3` is text.
 pub fn parse_data(text: &str) -> Result<Vec<Value>, Problem> {
-documents(text, FileName::default(), false, false).map(|parsed| parsed.value)
+    documents(text, FileName::default(), false, false).map(|parsed| parsed.value)
 }
 
-fn documents(text: &str, file: FileName, trusted: bool, may_be_json: bool) -> Result<Parsed<Vec<Value>>, Problem> {
-if text.len() > MAX_BYTES {
+fn documents(
+    text: &str,
+    file: FileName,
+    trusted: bool,
+    may_be_json: bool,
+) -> Result<Parsed<Vec<Value>>, Problem> {
+    if text.len() > MAX_BYTES {
         let message = format!("the YAML is larger than the limit of {} MB", MAX_BYTES >> 20);
         return Err(Problem::new(Span::new(file, 0, 0), message));
     }
