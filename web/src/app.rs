@@ -2,7 +2,7 @@
 
 use gloo::events::EventListener;
 use gloo::utils::window;
-use understudy_protocol::OpenLink;
+use understudy_protocol::{LessonSource, OpenLesson, OpenLink};
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -10,7 +10,7 @@ use crate::layout::Layout;
 use crate::state::{Change, Focus, Opening, State};
 use crate::storage::drafts::{self, Draft};
 use crate::workspace::Workspace;
-use crate::{browser, examples};
+use crate::{browser, examples, lessons};
 
 #[component]
 pub(crate) fn App() -> Html {
@@ -50,13 +50,20 @@ fn use_address(workspace: &Workspace) {
     });
 }
 
-fn home() -> Opening {
+pub(crate) fn home() -> Opening {
     let draft = if browser::is_embedded() { None } else { drafts::latest() };
     draft.unwrap_or_else(|| examples::ALL[0].opening())
 }
 
 fn open_link(workspace: &Workspace, link: String) {
-    workspace.ask(OpenLink(link), |state, answer| match answer {
+    if let Some(id) = link.strip_prefix(lessons::ADDRESS) {
+        return workspace.ask(OpenLesson(LessonSource::Course(id.to_owned())), State::open_lesson);
+    }
+    let asker = workspace.clone();
+    workspace.ask(OpenLink(link), move |state, answer| match answer {
+        Ok(opened) if opened.is_lesson => {
+            asker.ask(OpenLesson(LessonSource::Given(opened.project.into())), State::open_lesson)
+        }
         Ok(opened) => {
             state.open(Opening {
                 title: "Shared playbook".into(),
@@ -72,12 +79,7 @@ fn open_link(workspace: &Workspace, link: String) {
                 ));
             }
         }
-        Err(cause) => {
-            if state.opened == 0 {
-                state.open(home());
-            }
-            state.complain(format!("Could not open the link: {cause}"));
-        }
+        Err(cause) => state.fail_to_open(format!("Could not open the link: {cause}")),
     });
 }
 

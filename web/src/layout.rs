@@ -7,6 +7,7 @@ use crate::editor::Source;
 use crate::files::DropZone;
 use crate::header::Header;
 use crate::inspector::Inspector;
+use crate::lessons::{LessonPane, Prediction};
 use crate::results::Results;
 use crate::state::Pane;
 use crate::widgets::{Direction, NoticeBar, Split, icon};
@@ -22,17 +23,23 @@ pub(crate) fn Layout() -> Html {
         }
     });
     let pane = match workspace.pane {
+        Pane::Lesson => "lesson",
         Pane::Source => "source",
         Pane::Results => "results",
     };
     let results = html! {
+        if workspace.is_predicting() {
+            <Prediction key={workspace.opened} />
+        } else {
         <Split direction={Direction::Down} share=54 label="Height of the results"
             first={html! { <Results /> }} second={html! { <Inspector /> }} />
+        }
     };
     html! {
         <div class="app" data-pane={pane}>
             <Header />
             <main class="workspace">
+                <LessonPane />
                 <Split direction={Direction::Across} share=52 label="Width of the editor"
                     first={html! { <Source /> }} second={results} />
             </main>
@@ -58,6 +65,7 @@ fn PaneSwitch() -> Html {
     let broken = workspace.results.broken.is_some();
     html! {
         <nav class="pane-switch" aria-label="Panes">
+            if workspace.study.is_some() { {button(Pane::Lesson, "report", "Lesson")} }
             {button(Pane::Source, "code", "Code")}
             {button(Pane::Results, if broken { "error" } else { "grid" }, "Results")}
         </nav>

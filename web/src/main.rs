@@ -14,6 +14,7 @@ mod header;
 mod hosts;
 mod inspector;
 mod layout;
+mod lessons;
 mod results;
 mod state;
 mod storage;

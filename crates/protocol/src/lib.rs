@@ -8,6 +8,7 @@ mod assist;
 mod grid;
 mod hosts;
 mod inspect;
+mod lessons;
 mod project;
 mod run;
 mod share;
@@ -23,6 +24,10 @@ pub use hosts::{
 };
 pub use inspect::{
     Comparison, Inspect, Inspection, ListVariables, Script, TraceVariable, VariableName,
+};
+pub use lessons::{
+    Element, JudgeLesson, Lesson, LessonEntry, LessonSource, ListLessons, Markup, Miss, OpenLesson,
+    Quiz, QuizCell,
 };
 pub use project::{Content, File, Mode, Project, path_of};
 pub use run::{Coverage, Finding, Output, Piece, Print, Progress, Run, Summary, Tone};
@@ -74,4 +79,7 @@ questions! {
     OpenLink => Result<Opened, String>,
     Export => Result<Zip, String>,
     Import => Result<Project, String>,
+    ListLessons => Vec<LessonEntry>,
+    OpenLesson => Result<Lesson, String>,
+    JudgeLesson => Result<Vec<Option<Miss>>, String>,
 }

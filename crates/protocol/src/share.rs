@@ -31,6 +31,8 @@ pub struct Opened {
     pub project: Project,
     pub mode: Mode,
     pub cell: Option<CellRef>,
+    /// The files are those of a lesson's folder.
+    pub is_lesson: bool,
     /// The version that made the link, if it is not this one.
     pub other_version: Option<String>,
 }

@@ -6,6 +6,7 @@ mod assist;
 mod edits;
 mod hosts;
 mod inspect;
+mod lessons;
 mod output;
 mod projects;
 mod session;
@@ -57,6 +58,9 @@ fn handle(session: &mut Session, request: Request) {
         Request::Report(it) => answer(it, |it| projects::report(last, &it.share, &it.site)),
         Request::OpenLink(it) => answer(it, |it| projects::open_link(&it.0)),
         Request::Export(it) => answer(it, |it| projects::export(&it)),
+        Request::ListLessons(it) => answer(it, |_| lessons::list()),
+        Request::OpenLesson(it) => answer(it, |it| lessons::open(it.0)),
+        Request::JudgeLesson(it) => answer(it, |it| lessons::judge(&it)),
         Request::Import(it) => answer(it, projects::import),
     }
 }

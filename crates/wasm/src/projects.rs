@@ -33,12 +33,11 @@ pub(crate) fn report(last: Option<&Last>, question: &Share, site: &str) -> Resul
 
 pub(crate) fn open_link(text: &str) -> Result<Opened, String> {
     let mut link = Link::open(text)?;
-    let mode = match (link.compare, std::mem::take(&mut link.scenario.flags.check)) {
-        (true, _) => Mode::Compare,
-        (false, true) => Mode::Check,
-        (false, false) => Mode::Run,
-    };
+    let mode = take_mode(&mut link.scenario, link.compare);
     Ok(Opened {
+        is_lesson: [understudy_lesson::MANIFEST, understudy_lesson::TEXT]
+            .iter()
+            .all(|name| link.scenario.files.contains_key(*name)),
         other_version: link.other_engine().map(str::to_owned),
         mode,
         cell: link.cell.map(|Selected { row, host }| CellRef { row, host }),
@@ -75,6 +74,15 @@ pub(crate) fn to_scenario(project: &Project, mode: Mode) -> Result<Scenario, Str
     Ok(Scenario { files: to_files(&project.files), flags })
 }
 
+/// The page shows `--check` as a mode, and not in the command line.
+pub(crate) fn take_mode(scenario: &mut Scenario, compares: bool) -> Mode {
+    match (compares, std::mem::take(&mut scenario.flags.check)) {
+        (true, _) => Mode::Compare,
+        (false, true) => Mode::Check,
+        (false, false) => Mode::Run,
+    }
+}
+
 pub(crate) fn to_project(scenario: Scenario) -> Project {
     let files = scenario
         .files
@@ -83,7 +91,7 @@ pub(crate) fn to_project(scenario: Scenario) -> Project {
     Project { files: files.collect(), command: shell::join(scenario.flags.to_arguments()) }
 }
 
-fn to_files(files: &BTreeMap<String, File>) -> BTreeMap<String, scenario::File> {
+pub(crate) fn to_files(files: &BTreeMap<String, File>) -> BTreeMap<String, scenario::File> {
     let convert = |file: &File| scenario::File {
         content: file.bytes().to_vec(),
         executable: file.executable,

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use self::projects::ProjectMenu;
 use self::share::{ExportButton, OpenInPlayground, ShareMenu};
 use crate::browser;
+use crate::lessons::LessonMenu;
 use crate::state::State;
 use crate::storage::theme;
 use crate::widgets::{icon_button, segments, text_of};
@@ -27,7 +28,7 @@ pub(crate) fn Header() -> Html {
         <header class="header">
             <div class="header-start">
                 <h1 class="brand">{"Understudy"}</h1>
-                if !embedded { <ProjectMenu /><Title /> }
+                if !embedded { <LessonMenu /><ProjectMenu /><Title /> }
             </div>
             <RunControls />
             <div class="header-end">

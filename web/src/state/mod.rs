@@ -3,6 +3,7 @@
 mod project;
 mod results;
 mod selection;
+mod study;
 
 use std::rc::Rc;
 
@@ -11,6 +12,8 @@ use yew::{AttrValue, Reducible};
 
 pub(crate) use self::results::{Broken, Grid, Results};
 pub(crate) use self::selection::{Focus, Reveal};
+pub(crate) use self::study::Misses;
+use self::study::Study;
 use crate::storage::drafts::Draft;
 
 #[derive(Clone, Default)]
@@ -27,6 +30,7 @@ pub(crate) struct State {
     /// Where edits are kept, if anywhere.
     pub draft: Option<Rc<Draft>>,
     pub edited: bool,
+    pub study: Option<Study>,
     /// The last thing to start a run was an edit, and not a change of mode or project.
     after_edit: bool,
 
@@ -61,6 +65,7 @@ pub(crate) struct Opening {
 /// What a phone shows.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Pane {
+    Lesson,
     Source,
     #[default]
     Results,
@@ -134,7 +139,7 @@ impl State {
             draft: draft.map(Rc::new),
             results: Results { revision: self.results.revision, ..Results::default() },
             focus: Some(focus),
-            pane: self.pane,
+            pane: if self.pane == Pane::Lesson { Pane::Results } else { self.pane },
             ..Self::default()
         };
     }
@@ -147,7 +152,19 @@ impl State {
             earlier: self.earlier.clone(),
             after_edit: self.after_edit,
         };
-        (self.opened > 0).then_some((self.opened, run))
+        (self.opened > 0 && !self.is_predicting()).then_some((self.opened, run))
+    }
+
+    pub(crate) fn is_predicting(&self) -> bool {
+        self.study.as_ref().is_some_and(|study| study.is_predicting)
+    }
+
+    /// Says why, over whatever was open, or else over the usual start.
+    pub(crate) fn fail_to_open(&mut self, why: String) {
+        if self.opened == 0 {
+            self.open(crate::app::home());
+        }
+        self.complain(why);
     }
 
     pub(crate) fn set_mode(&mut self, mode: Mode) {

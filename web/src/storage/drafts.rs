@@ -21,7 +21,7 @@ const PREFIX: &str = "understudy.draft.";
 const THIS_TAB: &str = "understudy.open-draft";
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub(super) struct Stored {
     version: u32,
     title: String,
     /// Milliseconds since 1970.
@@ -114,16 +114,13 @@ pub(crate) fn latest() -> Option<Opening> {
 
 pub(crate) fn open(key: &str) -> Option<Opening> {
     let stored = read(key)?;
-    let files = stored.files.into_iter().map(|(path, file)| Some((path, file.into_file()?)));
+    let (title, mode, saved) = (stored.title.clone().into(), stored.mode, stored.saved);
     Some(Opening {
-        title: stored.title.into(),
-        project: Project { files: files.collect::<Option<_>>()?, command: stored.command },
-        mode: stored.mode,
+        title,
+        project: stored.into_project()?,
+        mode,
         focus: Focus::Telling,
-        draft: Some(Draft {
-            key: RefCell::new(key.to_owned()),
-            seen: Cell::new(Some(stored.saved)),
-        }),
+        draft: Some(Draft { key: RefCell::new(key.to_owned()), seen: Cell::new(Some(saved)) }),
     })
 }
 
@@ -141,7 +138,7 @@ fn fresh_key() -> String {
 }
 
 impl Stored {
-    fn new(title: &str, project: &Project, mode: Mode) -> Self {
+    pub(super) fn new(title: &str, project: &Project, mode: Mode) -> Self {
         let files = project.files.iter().map(|(path, file)| (path.clone(), StoredFile::new(file)));
         Self {
             version: VERSION,
@@ -151,6 +148,11 @@ impl Stored {
             mode,
             files: files.collect(),
         }
+    }
+
+    pub(super) fn into_project(self) -> Option<Project> {
+        let files = self.files.into_iter().map(|(path, file)| Some((path, file.into_file()?)));
+        Some(Project { files: files.collect::<Option<_>>()?, command: self.command })
     }
 
     fn has_content_of(&self, other: &Self) -> bool {

@@ -1,6 +1,7 @@
 //! What the browser keeps between visits.
 
 pub(crate) mod drafts;
+pub(crate) mod progress;
 pub(crate) mod theme;
 
 /// A browser may deny storage to a page, above all in a frame, and gloo would then throw.

@@ -39,11 +39,17 @@ pub(crate) fn main(Arguments { content, flags }: Arguments, console: &Console) -
     out.plain(text);
     console.out(out);
     if !wanted_content.is_empty() {
-        notes.line(Style::Warning, "The playbook reads these files. To keep one's content, give --content GLOB:");
+        notes.line(
+            Style::Warning,
+            "The playbook reads these files. To keep one's content, give --content GLOB:",
+        );
         wanted_content.iter().for_each(|path| _ = notes.plain(format!("  {path}\n")));
     }
     for (host, why) in &failures {
-        notes.line(Style::Warning, format!("{host} could not be read, so its twin is unreachable: {why}"));
+        notes.line(
+            Style::Warning,
+            format!("{host} could not be read, so its twin is unreachable: {why}"),
+        );
     }
     console.err(notes);
     Ok(if failures.is_empty() { 0 } else { INCOMPLETE })

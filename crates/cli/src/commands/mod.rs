@@ -6,6 +6,7 @@ mod completions;
 mod coverage;
 mod doc;
 mod explain;
+mod lesson;
 mod run;
 mod share;
 mod simulate;
@@ -53,6 +54,9 @@ pub(crate) enum Command {
     Unpack(unpack::Arguments),
     /// Show a module's parameters, and its support for check mode and diff mode
     Doc(doc::Arguments),
+    /// Prove a lesson, or make a link to it
+    #[command(subcommand)]
+    Lesson(lesson::Arguments),
     /// Print a completion script for your shell
     Completions(completions::Arguments),
 }
@@ -69,6 +73,7 @@ impl Command {
             Self::Share(arguments) => share::main(arguments, console),
             Self::Unpack(arguments) => unpack::main(&arguments, console),
             Self::Doc(arguments) => doc::main(&arguments, console),
+            Self::Lesson(arguments) => lesson::main(&arguments, console),
             Self::Completions(arguments) => completions::main(&arguments, console),
         }
     }

@@ -12,24 +12,42 @@ use crate::failure::{Exit, Failure};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The playground that the link opens in
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
-    base_url: String,
+    #[command(flatten)]
+    site: Site,
     #[command(flatten)]
     flags: Flags,
 }
 
-pub(crate) fn main(Arguments { base_url, flags }: Arguments, console: &Console) -> Exit {
-    if base_url.contains('#') || !base_url.contains("://") {
-        return Err(Failure::new("--base-url must be an address with no '#', such as https://example.org/understudy/"));
-    }
+#[derive(clap::Args)]
+pub(crate) struct Site {
+    /// The playground that the link opens in
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    base_url: String,
+}
+
+pub(crate) fn main(Arguments { site, flags }: Arguments, console: &Console) -> Exit {
     let gathered = gather(Arc::new(LocalController::default()), flags).map_err(Failure::new)?;
     let notes = contents(&gathered);
-    let fragment = Link::new(gathered.scenario).to_fragment().map_err(Failure::new)?;
+    print_link(Link::new(gathered.scenario), notes, &site, console)
+}
+
+/// The link goes alone to stdout, and `notes` on what it holds to stderr.
+pub(super) fn print_link(
+    link: Link,
+    notes: Text,
+    Site { base_url }: &Site,
+    console: &Console,
+) -> Exit {
+    if base_url.contains('#') || !base_url.contains("://") {
+        return Err(Failure::new(
+            "--base-url must be an address with no '#', such as https://example.org/understudy/",
+        ));
+    }
+    let fragment = link.to_fragment().map_err(Failure::new)?;
     console.err(notes);
-    let mut link = Text::default();
-    link.plain(format!("{base_url}#{fragment}\n"));
-    console.out(link);
+    let mut line = Text::default();
+    line.plain(format!("{base_url}#{fragment}\n"));
+    console.out(line);
     Ok(0)
 }
 

@@ -43,7 +43,9 @@ pub(crate) fn main(arguments: Arguments, console: &Console) -> Exit {
 pub(crate) fn simulator(flags: Flags) -> Result<Simulator, Failure> {
     let link = match &flags.playbooks[..] {
         [only] if only == "-" || Link::is_one(only) => only,
-        several if several.iter().any(|it| Link::is_one(it)) => return Err(Failure::new("give one link, and no playbook beside it")),
+        several if several.iter().any(|it| Link::is_one(it)) => {
+            return Err(Failure::new("give one link, and no playbook beside it"));
+        }
         _ => return Ok(Simulator::on_disk(Arc::new(LocalController::default()), flags)),
     };
     let mut scenario = super::unpack::open(link)?.scenario;

@@ -24,22 +24,34 @@ pub(crate) struct Arguments {
 pub(crate) fn main(Arguments { link, folder }: &Arguments, console: &Console) -> Exit {
     let scenario = open(link)?.scenario;
     if let Some(taken) = scenario.files.keys().find_map(|name| obstacle(folder, name)) {
-        return Err(Failure::new(format!("'{}' is in the way, so nothing was written", taken.display())));
+        return Err(Failure::new(format!(
+            "'{}' is in the way, so nothing was written",
+            taken.display()
+        )));
     }
     let mut notes = Text::default();
     for (name, file) in &scenario.files {
         let path = folder.join(name);
-        create(&path, file).map_err(|it| Failure::new(format!("'{}' could not be written: {it}", path.display())))?;
+        create(&path, file).map_err(|it| {
+            Failure::new(format!("'{}' could not be written: {it}", path.display()))
+        })?;
         notes.plain(format!("  {}\n", path.display()));
     }
     let words = shell::join(scenario.flags.to_arguments());
-    notes.plain(format!("In {}, this runs it as the link does: understudy simulate {words}\n", folder.display()));
+    notes.plain(format!(
+        "In {}, this runs it as the link does: understudy simulate {words}\n",
+        folder.display()
+    ));
     console.err(notes);
     Ok(0)
 }
 
 pub(crate) fn open(link: &str) -> Result<Link, Failure> {
-    let text = if link == "-" { io::read_to_string(io::stdin().take(2 * MAX_BYTES as u64))? } else { link.to_owned() };
+    let text = if link == "-" {
+        io::read_to_string(io::stdin().take(2 * MAX_BYTES as u64))?
+    } else {
+        link.to_owned()
+    };
     Link::open(text.trim()).map_err(Failure::new)
 }
 
@@ -47,7 +59,8 @@ pub(crate) fn open(link: &str) -> Result<Link, Failure> {
 fn obstacle(folder: &Path, name: &str) -> Option<PathBuf> {
     let steps = Path::new(name).ancestors().filter(|step| *step != "").enumerate();
     let mut paths = steps.map(|(index, step)| (index == 0, folder.join(step)));
-    let found = paths.find(|(is_file, path)| path.symlink_metadata().is_ok_and(|it| *is_file || !it.is_dir()));
+    let found = paths
+        .find(|(is_file, path)| path.symlink_metadata().is_ok_and(|it| *is_file || !it.is_dir()));
     found.map(|(_, path)| path)
 }
 

@@ -1,0 +1,7 @@
+- name: Greet the web servers
+  hosts: web
+  gather_facts: false
+  tasks:
+    - name: Say hello
+      debug:
+        msg: "Hello from {{ inventory_hostname }}"

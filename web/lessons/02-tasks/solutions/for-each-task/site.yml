@@ -1,0 +1,13 @@
+- name: Set up the web servers
+  hosts: web
+  gather_facts: false
+  tasks:
+    - name: Install nginx
+      package:
+        name: nginx
+        state: present
+      become: true
+
+    - name: Write the greeting
+      shell: echo Welcome > /etc/motd
+      become: true

@@ -1,0 +1,6 @@
+- name: Set up new hosts
+  hosts: all
+  gather_facts: false
+  tasks:
+    - name: Set up, if need be
+      import_tasks: setup.yml

@@ -1,0 +1,1 @@
+audit_keep_days: 90

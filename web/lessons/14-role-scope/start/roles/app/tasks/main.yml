@@ -1,0 +1,3 @@
+- name: Rotate the logs
+  debug:
+    msg: "app keeps {{ keep_days }}"

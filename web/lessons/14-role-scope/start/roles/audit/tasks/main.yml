@@ -1,0 +1,3 @@
+- name: Archive the trail
+  debug:
+    msg: "audit keeps {{ keep_days }}"

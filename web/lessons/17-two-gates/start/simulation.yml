@@ -1,0 +1,9 @@
+version: 1
+hosts:
+  app1:
+    files:
+      /srv/schema: { content: "current\n" }
+      /srv/lock: { content: "" }
+  app2:
+    files:
+      /srv/schema: { content: "behind\n" }

@@ -1,0 +1,8 @@
+version: 1
+hosts:
+  app1:
+    files:
+      /srv/schema: { content: "behind\n" }
+  app2:
+    files:
+      /srv/schema: { content: "current\n" }

@@ -1,0 +1,13 @@
+- name: Deploy if approved
+  hosts: all
+  become: true
+  gather_facts: false
+  tasks:
+    - name: Take the ticket
+      shell: cat /srv/ticket && rm /srv/ticket
+      register: ticket
+      check_mode: false
+
+    - name: Decide
+      debug:
+        msg: "{{ 'deploy' if 'approved' in ticket.stdout else 'hold' }}"

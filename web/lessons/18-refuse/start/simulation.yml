@@ -1,0 +1,5 @@
+version: 1
+hosts:
+  all:
+    files:
+      /srv/ticket: { content: "approved\n" }

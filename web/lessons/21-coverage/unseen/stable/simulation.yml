@@ -1,0 +1,5 @@
+version: 1
+hosts:
+  all:
+    files:
+      /srv/release: { content: "stable\n" }

@@ -1,0 +1,21 @@
+- name: Configure the shop
+  hosts: all
+  become: true
+  gather_facts: false
+  tasks:
+    - name: Write the settings
+      copy:
+        dest: /etc/shop.conf
+        content: "workers=8"
+      notify: Restart the shop
+
+    - name: Restart now if need be
+      meta: flush_handlers
+
+    - name: Check the disk
+      assert:
+        that: not disk_full | bool
+
+  handlers:
+    - name: Restart the shop
+      shell: cp /etc/shop.conf /run/shop.loaded

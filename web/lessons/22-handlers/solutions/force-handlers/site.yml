@@ -1,0 +1,19 @@
+- name: Configure the shop
+  hosts: all
+  become: true
+  force_handlers: true
+  gather_facts: false
+  tasks:
+    - name: Write the settings
+      copy:
+        dest: /etc/shop.conf
+        content: "workers=8"
+      notify: Restart the shop
+
+    - name: Check the disk
+      assert:
+        that: not disk_full | bool
+
+  handlers:
+    - name: Restart the shop
+      shell: cp /etc/shop.conf /run/shop.loaded

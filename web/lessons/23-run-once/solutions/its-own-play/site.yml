@@ -1,0 +1,9 @@
+- name: Deploy
+  hosts: db
+  gather_facts: false
+  tasks:
+    - name: Migrate the database
+      debug:
+        msg: migrate
+      run_once: true
+      when: "'db' in group_names"
