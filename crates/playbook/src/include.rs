@@ -23,6 +23,8 @@ pub struct RoleRequest {
     is_public: Option<bool>,
     validates: bool,
     is_dynamic: bool,
+    /// Each item of a loop makes it another role.
+    loop_vars: Map,
 }
 
 /// What a dynamic include adds to the running play.
@@ -77,6 +79,7 @@ impl RoleRequest {
             is_public: flag("public"),
             validates: flag("rolespec_validate").unwrap_or(true),
             is_dynamic,
+            loop_vars: Map::new(),
         })
     }
 }
@@ -126,7 +129,7 @@ impl Loader<'_> {
             .vars
             .iter()
             .cloned()
-            .chain((!loop_vars.is_empty()).then(|| Arc::new(loop_vars)));
+            .chain((!loop_vars.is_empty()).then(|| Arc::new(loop_vars.clone())));
         outer.include_params.extend(passed.map(|vars| Layer::new(Level::IncludeParams, vars)));
         let apply =
             include.action.args.get("apply").map(|apply| mapping(apply, "`apply`")).transpose()?;
@@ -137,6 +140,7 @@ impl Loader<'_> {
         if include.action.is("include_role") {
             let request = RoleRequest {
                 vars: include.vars.clone(),
+                loop_vars,
                 ..RoleRequest::new(args, &Map::new(), span, true)?
             };
             return self.called_role(&request, inner);
@@ -160,7 +164,7 @@ impl Loader<'_> {
             &mut Vec::new(),
         )?;
         role.called_with(request.vars.clone(), request.allow_duplicates, request.validates);
-        role.identity.set("included", request.is_dynamic);
+        role.identity.set("included", request.is_dynamic.then(|| request.loop_vars.clone()));
         let role = Arc::new(role);
         let is_public_by_default =
             !request.is_dynamic && !self.project.settings().private_role_vars;

@@ -98,17 +98,22 @@ impl Batch<'_> {
         }
         state.tally.failed += 1;
         state.failed_at.get_or_insert(at);
-        (state.is_delisted, state.is_out) = (true, !walk.has_cleanup);
+        let has_forced_handlers = self.rules.forces_handlers && !state.notifications.is_empty();
+        (state.is_delisted, state.is_out) = (true, !walk.has_cleanup && !has_forced_handlers);
         self.hosts_changed();
     }
 
     /// `any_errors_fatal`: the others fail too, though the recap does not say so.
-    pub(super) fn fail_everyone(&self, at: StepId, walk: &Walk) {
-        for host in self.hosts.iter().filter(|host| host.is_running()) {
+    pub(super) fn fail_everyone(&self, at: StepId) {
+        for host in self.hosts {
             let mut state = host.state.lock();
-            state.flow = Flow::Failing { at, can_be_rescued: true };
+            state.flow = match state.flow {
+                Flow::Running | Flow::LeavingRole(_) => Flow::Failing { at, can_be_rescued: true },
+                Flow::Ended(_) => Flow::Stopped(at),
+                _ => continue,
+            };
             state.failed_at.get_or_insert(at);
-            (state.is_delisted, state.is_out) = (true, !walk.has_cleanup && !walk.has_rescue);
+            (state.is_delisted, state.is_out) = (true, true);
         }
         self.hosts_changed();
     }

@@ -148,7 +148,7 @@ impl Batch<'_> {
         for section in &self.play.sections {
             if self.rules.forces_handlers {
                 let entering = walk.running();
-                self.nodes(section, &Walk { has_cleanup: true, ..entering.clone() })?;
+                self.nodes(section, &entering)?;
                 self.despite_failures(&entering, |walk| self.implicit_flush(walk))?;
             } else {
                 self.nodes(section, walk)?;

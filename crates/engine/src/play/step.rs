@@ -69,7 +69,7 @@ impl Batch<'_> {
         let has_failure = results.iter().any(Done::stops_the_host);
         let inclusions = self.apply(&started, results, run_once);
         if has_failure && is_fatal {
-            self.fail_everyone(started.step.id, walk);
+            self.fail_everyone(started.step.id);
         }
         self.include(&started, inclusions, walk)?;
         self.check_failure_limit(started.step.id);

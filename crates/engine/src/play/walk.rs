@@ -21,7 +21,7 @@ pub(super) struct Walk {
     pub(super) absent: Vec<(Arc<Host>, Absence)>,
     /// A failure here goes to a `rescue`.
     pub(super) has_rescue: bool,
-    /// A failure here still leaves an `always` or a forced handler to run.
+    /// A failure here still leaves an `always` to run.
     pub(super) has_cleanup: bool,
     /// Inside a handler: the steps that notified it, by host.
     pub(super) notifiers: Option<Arc<FxHashMap<Arc<str>, Vec<StepId>>>>,

@@ -1,6 +1,7 @@
 //! Looking for disagreement: generated input, run through both ansible-core and our binary.
 
 mod expressions;
+mod plays;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -13,6 +14,8 @@ use crate::shell::{Run, command, target_folder};
 pub(crate) enum Differ {
     /// Templates: operators, filters, tests, methods and statements
     Expressions(Sample),
+    /// Plays: blocks, includes, roles, failures, handlers and tags on several hosts
+    Plays(Sample),
 }
 
 #[derive(Args)]
@@ -28,6 +31,7 @@ pub(crate) fn run(differ: &Differ) -> Result<()> {
     command("cargo build --quiet --package understudy").run()?;
     match differ {
         Differ::Expressions(sample) => expressions::run(sample),
+        Differ::Plays(sample) => plays::run(sample),
     }
 }
 
