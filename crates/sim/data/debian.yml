@@ -60,7 +60,7 @@ apt:
 dpkg:
   version: [1.21.22, 1.22.21, 1.22.6ubuntu6.5]
   bin: dpkg dpkg-query dpkg-deb update-alternatives
-  paths: { /etc/alternatives/: , /var/lib/dpkg/alternatives/: }
+  paths: { /etc/alternatives/: , /var/lib/dpkg/alternatives/: , /usr/sbin/policy-rc.d: absent }
 debconf:
   version: [1.5.82, 1.5.91, 1.5.86ubuntu1]
   bin: debconf-show debconf-set-selections debconf-communicate
@@ -461,6 +461,10 @@ make: { version: [4.3-4.1, 4.4.1-2, 4.3-4.1build2], bin: make }
 nano: { version: [7.2-1+deb12u1, 8.4-1, 7.2-2ubuntu0.1], bin: nano, paths: { /etc/nanorc: } }
 nodejs: { version: [18.20.4+dfsg-1~deb12u1, 20.19.2+dfsg-1, 18.19.1+dfsg-6ubuntu5], bin: node nodejs, says: { "node -v, node --version": "vVERSION" } }
 python3-debian: { version: [0.1.49, 1.0.1, 0.1.49ubuntu2] }
+python3-mysqldb: { version: [1.4.6-2+b1, 1.4.6-2+b5, 1.4.6-2build3] }
+python3-psycopg2: { version: [2.9.5-1+b1, 2.9.10-1+b1, 2.9.9-1build1] }
+python3-pymysql: { version: [1.0.2-2+deb12u1, 1.1.1-2, 1.0.2-2ubuntu1.1] }
+python3-setuptools: { version: [66.1.1-1+deb12u2, 78.1.1-0.1, 68.1.2-2ubuntu1.2] }
 python3-pip: { version: [23.0.1+dfsg-1, 25.1.1+dfsg-1, 24.0+dfsg-1ubuntu1.3], bin: pip pip3 }
 python3-venv: { version: [3.11.2-1+b1, 3.13.5-1, 3.12.3-0ubuntu2] }
 rsync: { version: [3.2.7-1+deb12u2, 3.4.1+ds1-5, 3.2.7-1ubuntu1.2], bin: rsync, services: { rsync: { idle: true, ports: [873] } } }

@@ -11,7 +11,7 @@ use crate::{Mount, Python, Result, Route, Survey, Topics, User, find_entry};
 const CONTAINERS: [(&str, &str); 2] = [("/.dockerenv", "docker"), ("/run/.containerenv", "podman")];
 const OTHER_FILES: &str = "/etc/passwd /proc/1/comm /run/systemd/container";
 const BASICS: &str = r#"
-echo '#uname'; uname -snrm; uname -v
+echo '#uname'; uname -snrvm
 echo '#fqdn'; hostname -f
 echo '#container'; grep -sao 'container=[a-z-]*' /proc/1/environ
 echo '#zone'; date +%Z
@@ -33,7 +33,7 @@ impl<M: Machine> Facts for Real<M> {
         let output = self.query(&Command::tool(self.identity(), ["sh", "-c", &script(topics)]))?;
         let text = output.out();
         let answers = Answers::parse(&text);
-        let kernel = kernel(answers.get("uname"))
+        let kernel = answers.first("uname").and_then(kernel)
             .ok_or_else(|| Error::Other(format!("could not gather facts: {}", output.err())))?;
         let exists = |path: &str| answers.get("exists").contains(&path);
         let uid = self.identity().uid.to_string();
@@ -121,10 +121,11 @@ impl<'a> Answers<'a> {
     }
 }
 
-fn kernel(lines: &[&str]) -> Option<Kernel> {
-    let words: Vec<String> = lines.first()?.split(' ').map(Into::into).collect();
-    let [system, node, release, machine] = words.try_into().ok()?;
-    Some(Kernel { system, node, release, machine, version: (*lines.get(1)?).into() })
+fn kernel(line: &str) -> Option<Kernel> {
+    let (rest, machine) = line.rsplit_once(' ')?;
+    let words: Vec<String> = rest.splitn(4, ' ').map(Into::into).collect();
+    let [system, node, release, version] = words.try_into().ok()?;
+    Some(Kernel { system, node, release, machine: machine.into(), version })
 }
 
 fn python(lines: &[&str]) -> Option<Python> {

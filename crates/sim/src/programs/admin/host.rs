@@ -161,7 +161,7 @@ pub(super) fn restart(p: &mut Process) -> Result<i32> {
     host.clock.advance(Duration::from_secs(20));
     let boot = format!("00000000-0000-4000-8000-{:012x}\n", host.clock.timestamp() as u64);
     host.rewrite("/proc/sys/kernel/random/boot_id", boot);
-    host.rewrite(super::kernel::MODULES, "");
+    super::kernel::load_at_boot(host);
     for path in ["/run/reboot-required", super::iptables::RULES] {
         host.files.put_absent(path);
     }
