@@ -1,5 +1,6 @@
 //! The keys of `simulation.yml` that set a host's facts, packages, services, users, URLs and repositories.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use understudy_system::{AccountChange, ServiceAction, UserSettings};
@@ -46,7 +47,10 @@ pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Probl
 fn package(host: &mut Host, name: &str, settings: &Value) -> Outcome {
     let version = match settings.as_map() {
         Some(_) => {
-            allow(settings, &["version", "available"])?;
+            allow(settings, &["version", "available", "unknown"])?;
+            if flag(settings, "unknown")? == Some(false) {
+                Arc::make_mut(&mut host.packages).plain.insert(name.into());
+            }
             if let Some(available) = settings.get("available") {
                 let offered = if available.as_bool() == Some(false) {
                     None
@@ -250,11 +254,14 @@ fn packages(host: &Host) -> Map {
     let mut packages: Map = present
         .map(|(name, it)| (name, if it.version.is_empty() { "present" } else { &it.version }))
         .collect();
-    for (name, offered) in &host.packages.offered {
-        let mut settings =
-            map! { "available" => offered.as_ref().map_or(false.into(), Value::from) };
-        settings
-            .extend(packages.get(name.as_str()).map(|version| ("version".into(), version.clone())));
+    let state = &host.packages;
+    for name in state.offered.keys().chain(&state.plain).collect::<BTreeSet<_>>() {
+        let mut settings = map! {
+            "version" => packages.get(name.as_str()),
+            "available" => state.offered.get(name).map(|it| it.as_ref().map_or(false.into(), Value::from)),
+            "unknown" => state.plain.contains(name).then_some(false),
+        };
+        settings.retain(|_, value| !value.is_null());
         packages.set(name, settings);
     }
     packages

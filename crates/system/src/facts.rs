@@ -75,7 +75,7 @@ impl Survey {
     ];
 
     pub const MARKERS: &[&str] =
-        &["/usr/bin/dnf5", "/usr/bin/lsb_release", "/sys/kernel/security/apparmor"];
+        &["/usr/bin/dnf5", "/usr/bin/lsb_release", "/sbin/vgs", "/sys/kernel/security/apparmor"];
 
     pub fn file(&self, path: &str) -> Option<&str> {
         self.files.get(path).map(|text| text.trim_end())

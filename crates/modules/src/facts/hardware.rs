@@ -15,7 +15,6 @@ pub(super) fn gather(survey: &Survey, _: &Host) -> Map {
     let mut facts = map! {
         "mounts" => survey.mounts.iter().filter_map(mount).collect::<Value>(),
         "devices" => survey.disks.iter().map(|it| (&it.name, disk(it))).collect::<Map>(),
-        "lvm" => "N/A",
         "uptime_seconds" => uptime,
         "system_vendor" => firmware("sys_vendor"),
     };
@@ -29,6 +28,7 @@ pub(super) fn gather(survey: &Survey, _: &Host) -> Map {
     ] {
         facts.set(name, firmware(name));
     }
+    facts.extend((!survey.has("/sbin/vgs")).then(|| ("lvm".into(), "N/A".into())));
     facts.extend(processors(survey).into_iter().chain(memory(survey)));
     facts
 }

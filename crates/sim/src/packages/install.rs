@@ -23,13 +23,21 @@ impl Host {
         for need in entry.iter().flat_map(|entry| entry.list("needs")) {
             if !self.has_package(need) {
                 self.preinstall(need, None);
+                Arc::make_mut(&mut self.packages)
+                    .installed
+                    .entry(need.into())
+                    .and_modify(|it| it.automatic = true);
             }
         }
         let name = entry.map_or(name, |entry| &entry.name);
         let version = version.or(entry.and_then(|entry| entry.version.as_deref()));
         self.install(
             name,
-            Installed { version: version.unwrap_or_default().into(), ..Installed::default() },
+            Installed {
+                version: version.unwrap_or_default().into(),
+                described: true,
+                ..Installed::default()
+            },
         );
         for offer in entry.into_iter().flat_map(Entry::services).filter(|offer| !offer.is("idle")) {
             self.control(offer.name, ServiceAction::Start).ok();
@@ -40,11 +48,14 @@ impl Host {
         let os = self.os.clone();
         let entry = os.catalogue.get(name);
         let is_new = !self.has_package(name);
-        installed.opaque |= is_new && entry.is_none();
+        installed.opaque = match self.packages.installed.get(name).filter(|_| !is_new) {
+            Some(old) => old.opaque,
+            None => entry.is_none() && !self.packages.plain.contains(name),
+        };
         Arc::make_mut(&mut self.packages).installed.insert(name.into(), installed);
         match entry.filter(|_| is_new) {
             Some(entry) => self.unpack(entry),
-            None if is_new => {
+            None if is_new && !self.packages.plain.contains(name) => {
                 self.doubt_opaque_packages();
                 self.doubt_programs();
             }

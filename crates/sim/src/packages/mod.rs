@@ -4,7 +4,7 @@ mod install;
 mod plan;
 mod transcript;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,6 +22,8 @@ pub struct PackageState {
     pub(crate) python: BTreeMap<String, BTreeMap<String, Installed>>,
     /// What `simulation.yml` says the repositories offer: a version, or none.
     pub(crate) offered: BTreeMap<String, Option<String>>,
+    /// Outside the catalogue, and said by `simulation.yml` to hold nothing that it leaves out.
+    pub(crate) plain: BTreeSet<String>,
     /// apt's sources, as they stood at the last refresh.
     indexed: Vec<Node>,
 }
@@ -37,6 +39,8 @@ pub(crate) struct Installed {
     pub residual: bool,
     /// It is outside the catalogue, so nobody knows what it holds.
     pub opaque: bool,
+    /// It was there from the start, so its services are for `simulation.yml` to list.
+    pub described: bool,
 }
 
 impl Packages for Session {
@@ -115,6 +119,15 @@ impl Host {
     /// A package outside the catalogue, if one is installed.
     pub(crate) fn opaque_package(&self) -> Option<&str> {
         self.packages.installed.iter().find(|(_, it)| it.opaque).map(|(name, _)| name.as_str())
+    }
+
+    /// One that the run installed, and that is not by its name a library.
+    pub(crate) fn package_with_unknown_services(&self) -> Option<&String> {
+        let is_library = |name: &str| {
+            name.starts_with("python") || name.ends_with("-dev") || name.ends_with("-devel")
+        };
+        let mut all = self.packages.installed.iter();
+        all.find(|(name, it)| it.opaque && !it.described && !is_library(name)).map(|(name, _)| name)
     }
 
     fn carry_out(&mut self, transaction: &Transaction, plan: Plan) {

@@ -65,7 +65,9 @@ impl Host {
             .any(|port| self.listener(*port).is_some_and(|other| other != id));
         let program =
             file.values("ExecStart").last().and_then(|line| line.split_whitespace().next());
-        let cannot_run = program.is_some_and(|path| self.surely_lacks(path)) || self.lacks_input(id) || self.services.get(id).is_some_and(|it| it.fails);
+        let cannot_run = program.is_some_and(|path| self.surely_lacks(path))
+            || self.lacks_input(id)
+            || self.services.get(id).is_some_and(|it| it.fails);
         let kind = file.values("Type").last().unwrap_or("simple");
         let remains =
             file.values("RemainAfterExit").any(|flag| matches!(flag, "yes" | "true" | "on" | "1"));
@@ -115,7 +117,14 @@ impl Host {
             .values_mut()
             .for_each(|it| it.activity = Activity::Stopped);
         let mut units = self.units();
-        units.retain(|(name, enablement)| *enablement == "enabled" || self.os.catalogue.service(name.trim_end_matches(".service")).is_some_and(|it| it.is("static")));
+        units.retain(|(name, enablement)| {
+            *enablement == "enabled"
+                || self
+                    .os
+                    .catalogue
+                    .service(name.trim_end_matches(".service"))
+                    .is_some_and(|it| it.is("static"))
+        });
         for (name, _) in &units {
             self.control(name, ServiceAction::Start).ok();
         }

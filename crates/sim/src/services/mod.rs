@@ -88,6 +88,13 @@ impl Services for Session {
 
     fn services(&self) -> Result<Vec<ServiceSummary>> {
         let host = self.host();
+        if let Some(package) = host.package_with_unknown_services() {
+            let remedy = format!(
+                "packages:\n  {}: {{ unknown: false }}  # and its services under `services`",
+                quoted(package)
+            );
+            return Err(not_simulated(format!("which services {package} has"), remedy));
+        }
         let init = host.os.init;
         let mut all = Vec::new();
         for name in host.unit_names().into_iter().filter(|name| name.ends_with(".service")) {

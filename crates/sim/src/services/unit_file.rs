@@ -103,10 +103,10 @@ impl Host {
                 if offer.is("reload") { "ExecReload=/bin/kill -HUP $MAINPID\n" } else { "" };
             let aliases = text(offer.data, "alias").split_whitespace();
             let aliases: String = aliases.map(|alias| format!("Alias={alias}.service\n")).collect();
-            let install = if offer.is("static") { "" } else { "[Install]\nWantedBy=multi-user.target\n" };
-            let unit = format!(
-                "[Unit]\nDescription={about}\n\n[Service]\n{reload}\n{install}{aliases}"
-            );
+            let install =
+                if offer.is("static") { "" } else { "[Install]\nWantedBy=multi-user.target\n" };
+            let unit =
+                format!("[Unit]\nDescription={about}\n\n[Service]\n{reload}\n{install}{aliases}");
             self.files.put(&format!("{VENDOR}/{}", full_name(offer.name)), Node::file(unit));
         }
     }

@@ -33,7 +33,9 @@ impl<M: Machine> Facts for Real<M> {
         let output = self.query(&Command::tool(self.identity(), ["sh", "-c", &script(topics)]))?;
         let text = output.out();
         let answers = Answers::parse(&text);
-        let kernel = answers.first("uname").and_then(kernel)
+        let kernel = answers
+            .first("uname")
+            .and_then(kernel)
             .ok_or_else(|| Error::Other(format!("could not gather facts: {}", output.err())))?;
         let exists = |path: &str| answers.get("exists").contains(&path);
         let uid = self.identity().uid.to_string();
@@ -88,7 +90,17 @@ impl<'a> Answers<'a> {
         let mut answers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut label = None;
         for line in text.lines() {
-            let known = ["exists", "uname", "fqdn", "container", "zone", "python", "df", "addresses", "routes"];
+            let known = [
+                "exists",
+                "uname",
+                "fqdn",
+                "container",
+                "zone",
+                "python",
+                "df",
+                "addresses",
+                "routes",
+            ];
             match line.strip_prefix('#').filter(|it| known.contains(it)) {
                 Some(next) => label = Some(next),
                 None => {
@@ -154,10 +166,9 @@ fn guest_of<'a>(answers: &Answers<'a>) -> Option<&'a str> {
         .map(|file| answers.first(&format!("/sys/class/dmi/id/{file}")).unwrap_or_default());
     let hypervisor =
         HYPERVISORS.iter().find(|(sign, _)| names.iter().any(|it| it.starts_with(sign)));
-    let container = answers.first("container").map(|setting| match setting.strip_prefix("container=") {
-        Some(kind @ ("lxc" | "podman")) => kind,
-        _ => "container",
-    });
+    let container = answers.first("container").and_then(|it| it.strip_prefix("container="));
+    let container =
+        container.map(|kind| if matches!(kind, "lxc" | "podman") { kind } else { "container" });
     container.or(answers.first("/run/systemd/container")).or(hypervisor.map(|it| it.1))
 }
 
