@@ -25,12 +25,21 @@ pub(crate) struct State {
     pub(crate) is_delisted: bool,
     /// It has failed and has nothing left to run, which is what `max_fail_percentage` counts.
     pub(crate) is_out: bool,
+    /// Another host's `run_once` task failed. Ansible then fails this host twice over, so it
+    /// passes over the next `rescue` or `always`, and no later rescue clears it.
+    pub(crate) failed_twice: Option<Twice>,
     /// Topics and handler names, with the step that sent each, until the next flush.
     pub(crate) notifications: Vec<(String, StepId)>,
     /// Handlers that are due, by their place in the play's list.
     pub(crate) due_handlers: FxHashMap<usize, Vec<StepId>>,
     /// Roles of which a task has run in this play, and whether they have been run to the end.
     pub(crate) roles: Vec<(Arc<Role>, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Twice {
+    Pending,
+    Spent,
 }
 
 /// Whether a host takes the next task.

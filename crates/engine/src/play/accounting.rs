@@ -11,7 +11,7 @@ use super::includes::Inclusion;
 use super::step::Started;
 use super::walk::Walk;
 use crate::actions::{self};
-use crate::host::{Flow, Host, State};
+use crate::host::{Flow, Host, State, Twice};
 use crate::run::Abortable;
 use crate::task::{Done, Effect};
 use crate::variables::{Stage, Stored};
@@ -104,7 +104,7 @@ impl Batch<'_> {
     }
 
     /// `any_errors_fatal`: the others fail too, though the recap does not say so.
-    pub(super) fn fail_everyone(&self, at: StepId) {
+    pub(super) fn fail_everyone(&self, at: StepId, twice: bool) {
         for host in self.hosts {
             let mut state = host.state.lock();
             state.flow = match state.flow {
@@ -113,6 +113,7 @@ impl Batch<'_> {
                 _ => continue,
             };
             state.failed_at.get_or_insert(at);
+            state.failed_twice = twice.then_some(Twice::Pending);
             (state.is_delisted, state.is_out) = (true, true);
         }
         self.hosts_changed();

@@ -121,6 +121,7 @@ fn enter_play(host: &Host) {
         (_, None) => Flow::Running,
     };
     (state.is_delisted, state.is_out) = (state.failed_at.is_some(), false);
+    state.failed_twice = None;
     state.roles.clear();
 }
 

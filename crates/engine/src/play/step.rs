@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use parking_lot::Mutex;
 use understudy_playbook::Task;
 use understudy_text::glob;
-use understudy_trace::{Absence, Event, Step, StepId, StepKind};
+use understudy_trace::{Absence, Event, Status, Step, StepId, StepKind};
 use understudy_value::Value;
 
 use super::Batch;
@@ -67,9 +67,11 @@ impl Batch<'_> {
         let results = self.execute(&started, active, walk)?;
         self.run.pass_on_warnings();
         let has_failure = results.iter().any(Done::stops_the_host);
+        let fails_all_twice =
+            run_once && results.iter().any(|done| done.outcome.status == Status::Failed);
         let inclusions = self.apply(&started, results, run_once);
         if has_failure && is_fatal {
-            self.fail_everyone(started.step.id);
+            self.fail_everyone(started.step.id, fails_all_twice);
         }
         self.include(&started, inclusions, walk)?;
         self.check_failure_limit(started.step.id);

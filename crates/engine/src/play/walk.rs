@@ -10,7 +10,7 @@ use understudy_playbook::{Block, Node, Role};
 use understudy_trace::{Absence, StepId, StepKind};
 
 use super::Batch;
-use crate::host::{Flow, Host};
+use crate::host::{Flow, Host, Twice};
 use crate::run::Abortable;
 
 /// The hosts that have come this way.
@@ -103,17 +103,23 @@ impl Batch<'_> {
         )?;
 
         let rescued = walk.without(|host| match host.flow() {
-            Flow::Failing { can_be_rescued: true, .. } if has_rescue => None,
+            Flow::Failing { can_be_rescued: true, .. } if has_rescue && !passes_over(host) => None,
             flow => flow.absence().or(Some(Absence::NothingToRescue)),
         });
         for host in &rescued.hosts {
             let mut state = host.state.lock();
-            (state.flow, state.failed_at, state.is_out) = (Flow::Running, None, false);
+            state.flow = Flow::Running;
+            if state.failed_twice.is_none() {
+                (state.failed_at, state.is_out) = (None, false);
+            }
             self.hosts_changed();
         }
         self.nodes(&block.rescue, &rescued)?;
 
         walk.has_cleanup = outer.has_cleanup;
+        if self.has_work(&block.always) {
+            walk = walk.without(|host| passes_over(host).then(|| host.flow().absence()).flatten());
+        }
         self.despite_failures(&walk, |walk| self.nodes(&block.always, walk))
     }
 
@@ -174,4 +180,12 @@ impl Batch<'_> {
         }
         Ok(())
     }
+}
+
+/// True once for a host that was failed twice.
+fn passes_over(host: &Host) -> bool {
+    let mut state = host.state.lock();
+    let is_pending = state.failed_twice == Some(Twice::Pending);
+    state.failed_twice = state.failed_twice.and(Some(Twice::Spent));
+    is_pending
 }

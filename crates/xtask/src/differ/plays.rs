@@ -90,6 +90,7 @@ fn case(seed: u64) -> String {
     );
     case += &format!("-- inventory.ini --\n{INVENTORY}");
     maker.files.insert("site.yml".to_owned(), plays.into());
+    without_two_limits(&mut maker.files);
     for (name, content) in &maker.files {
         case += &format!("-- {name} --\n{}", as_yaml(content, 0));
     }
@@ -123,6 +124,17 @@ fn as_yaml(value: &Value, depth: usize) -> String {
         }
     }
     text
+}
+
+/// With `max_fail_percentage` and a fatal task together, the reference gives up and then goes on.
+fn without_two_limits(files: &mut BTreeMap<String, Value>) {
+    let has = |keyword: &str| files.values().any(|file| file.to_string().contains(keyword));
+    if has("rescue") && (has("any_errors_fatal") || has("run_once")) {
+        let plays = files.get_mut("site.yml").and_then(Value::as_array_mut).into_iter().flatten();
+        plays
+            .filter_map(Value::as_object_mut)
+            .for_each(|play| drop(play.remove("max_fail_percentage")));
+    }
 }
 
 /// Whether a host sees another's failure in the same task depends on which process is quicker.
