@@ -66,7 +66,8 @@ impl Route {
             return self.log_in(&format!("exec 2>/dev/null; {line}"), &mark, false, controller);
         };
         let escalation = Escalation::new(become_user, &mark).map_err(Setback::Final)?;
-        let raw = if terminal { "stty raw -echo -iexten; " } else { "" };
+        // sudo may put a second terminal inside the first.
+        let raw = raw_mode(terminal);
         let inner = format!("exec 2>/dev/null; {raw}echo {mark}; {LEAVE_CLOSED_FOLDER}; {line}");
         let outer = format!("exec 2>&1; {}", escalation.around(&inner).map_err(Setback::Final)?);
         let mut channel = self.log_in(&outer, &mark, terminal, controller)?;
@@ -87,14 +88,13 @@ impl Route {
         terminal: bool,
         controller: &Arc<dyn Controller>,
     ) -> Result<Channel, Setback> {
-        let line = format!("echo {mark}; {line}");
+        let line = format!("{}echo {mark}; {line}", raw_mode(terminal));
         let (mut channel, _offer) = self.spawn(&line, terminal, controller).map_err(|error| {
             let program = if let Login::Ssh(ssh) = &self.login { ssh.program() } else { "/bin/sh" };
             Setback::Final(failed(format!("Could not start {program}: {error}")))
         })?;
-        let ending = if terminal { "\r\n" } else { "\n" };
         let mut banner = Vec::new();
-        if channel.copy_until(format!("{mark}{ending}").as_bytes(), &mut banner).is_ok() {
+        if channel.copy_until(format!("{mark}\n").as_bytes(), &mut banner).is_ok() {
             return Ok(channel);
         }
         let complaint = channel.close();
@@ -127,6 +127,11 @@ impl Route {
         };
         Ok((Channel::spawn(command, controller.clone())?, offer))
     }
+}
+
+/// Makes a terminal pass every byte as it is.
+fn raw_mode(terminal: bool) -> &'static str {
+    if terminal { "stty raw -echo -iexten; " } else { "" }
 }
 
 /// Answers the prompt, if one comes, and reads up to the mark that the new user's shell prints.
