@@ -20,13 +20,18 @@ echo '#python'; for p in /usr/bin/python3.[0-9] /usr/bin/python3.[0-9][0-9]; do
 done
 "#;
 const HARDWARE_FILES: &str = "/proc/mounts /sys/block/*/size /sys/block/*/removable \
-    /sys/block/*/queue/rotational /sys/block/*/*/size";
+    /sys/block/*/queue/rotational /sys/block/*/*[0-9]/size";
 /// Local file systems only: asking a lost NFS server for its size never ends.
 const HARDWARE: &str = "echo '#df'; df -Pkl || timeout 10 df -Pk\n";
 const NETWORK_FILES: &str = "/sys/class/net/*/address /sys/class/net/*/mtu /sys/class/net/*/operstate /sys/class/net/*/type";
 /// `route get` only consults the table: nothing is sent to these documentation addresses.
-const NETWORK: &str = "echo '#addresses'; ip -o addr
-echo '#routes'; ip -4 route get 203.0.113.254; ip -6 route get 2001:db8:ffff::1\n";
+/// `ip` is slow to start, so it gets all three questions at once, unless it is busybox's.
+const NETWORK: &str = r#"
+questions() { printf '%s\n' addr 'route get 203.0.113.254' 'route get 2001:db8:ffff::1'; }
+told=$(questions | ip -o -force -batch -)
+[ "$told" ] || told=$(questions | while read -r words; do ip -o $words; done)
+printf '#network\n%s\n' "$told"
+"#;
 
 impl<M: Machine> Facts for Real<M> {
     fn survey(&self, topics: Topics) -> Result<Survey> {
@@ -58,7 +63,7 @@ impl<M: Machine> Facts for Real<M> {
             mounts: mounts(&answers),
             disks: disks(&answers),
             interfaces: interfaces(&answers),
-            routes: answers.get("routes").iter().filter_map(|line| route(line)).collect(),
+            routes: answers.get("network").iter().filter_map(|line| route(line)).collect(),
             ..Survey::default()
         })
     }
@@ -90,17 +95,7 @@ impl<'a> Answers<'a> {
         let mut answers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut label = None;
         for line in text.lines() {
-            let known = [
-                "exists",
-                "uname",
-                "fqdn",
-                "container",
-                "zone",
-                "python",
-                "df",
-                "addresses",
-                "routes",
-            ];
+            let known = ["exists", "uname", "fqdn", "container", "zone", "python", "df", "network"];
             match line.strip_prefix('#').filter(|it| known.contains(it)) {
                 Some(next) => label = Some(next),
                 None => {
@@ -206,7 +201,7 @@ fn interfaces(answers: &Answers) -> Vec<Interface> {
         let file =
             |file| answers.first(&format!("/sys/class/net/{name}/{file}")).unwrap_or_default();
         let own =
-            answers.get("addresses").iter().filter(|it| it.split_whitespace().nth(1) == Some(name));
+            answers.get("network").iter().filter(|it| it.split_whitespace().nth(1) == Some(name));
         Interface {
             name: name.into(),
             mac: file("address").into(),
