@@ -93,5 +93,5 @@ function withPolicy(html) {
     "form-action 'none'",
   ].join("; ");
   const tag = `<meta http-equiv="Content-Security-Policy" content="${policy}">`;
-  return html.replace(/<!--.*?-->/, "").replace(/<meta charset[^>]*>/, `$&${tag}`);
+  return html.replace(/<!--.*?-->/g, "").replace(/<meta charset[^>]*>/, `$&${tag}`);
 }

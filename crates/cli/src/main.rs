@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod performance;
 mod progress;
+mod site;
 mod view;
 
 use std::process::ExitCode;

@@ -8,6 +8,7 @@ mod doc;
 mod explain;
 mod lesson;
 mod run;
+mod serve;
 mod share;
 mod simulate;
 mod unpack;
@@ -50,6 +51,8 @@ pub(crate) enum Command {
     Capture(capture::Arguments),
     /// Print a link that holds the playbook and the files that it can reach
     Share(share::Arguments),
+    /// Open the playground from this machine, with your project if you name a playbook
+    Serve(serve::Arguments),
     /// Write a link's files into a folder
     Unpack(unpack::Arguments),
     /// Show a module's parameters, and its support for check mode and diff mode
@@ -70,6 +73,7 @@ impl Command {
             Self::Coverage(arguments) => coverage::main(arguments, console),
             Self::Audit(arguments) => audit::main(&arguments, console),
             Self::Capture(arguments) => capture::main(arguments, console),
+            Self::Serve(arguments) => serve::main(arguments, console),
             Self::Share(arguments) => share::main(arguments, console),
             Self::Unpack(arguments) => unpack::main(&arguments, console),
             Self::Doc(arguments) => doc::main(&arguments, console),

@@ -26,9 +26,15 @@ pub(crate) struct Site {
 }
 
 pub(crate) fn main(Arguments { site, flags }: Arguments, console: &Console) -> Exit {
+    let (link, notes) = link_of(flags)?;
+    print_link(link, notes, &site, console)
+}
+
+/// With a list of what it holds.
+pub(super) fn link_of(flags: Flags) -> Result<(Link, Text), Failure> {
     let gathered = gather(Arc::new(LocalController::default()), flags).map_err(Failure::new)?;
     let notes = contents(&gathered);
-    print_link(Link::new(gathered.scenario), notes, &site, console)
+    Ok((Link::new(gathered.scenario), notes))
 }
 
 /// The link goes alone to stdout, and `notes` on what it holds to stderr.
