@@ -18,10 +18,18 @@ const LESSONS = [
   ["The restart that never came", "22-handlers/solutions/flush"],
 ];
 
+/**
+ * @param {import("./support/playground.js").Playground} playground
+ * @returns {import("playwright-core").Locator}
+ */
 function paneOf(playground) {
   return playground.page.getByRole("complementary", { name: "Lesson" });
 }
 
+/**
+ * @param {import("./support/playground.js").Playground} playground
+ * @param {string} title
+ */
 async function openLesson(playground, title) {
   await playground.press("button", "Lessons");
   await playground.press("button", new RegExp(`^${title}`));
@@ -93,7 +101,10 @@ journey("a teacher's link opens a lesson, whose text is never markup", async (vi
 journey("progress of version 1 opens", async (visit) => {
   const playground = await visit();
   const stored = readFileSync("tests/browser/fixtures/progress-v1.json", "utf8");
-  await playground.page.evaluate((text) => localStorage.setItem("understudy.lesson.01-hosts", text), stored);
+  await playground.page.evaluate(
+    (text) => localStorage.setItem("understudy.lesson.01-hosts", text),
+    stored,
+  );
   await openLesson(playground, "Say who it is for");
   await playground.sees(playground.editor, "Kept work");
 });

@@ -12,19 +12,20 @@ use yew::prelude::*;
 
 use self::glue::{Editor, to_js};
 use crate::browser;
-use crate::files::FileTree;
+use crate::files::{FileStrip, FileTree};
 use crate::widgets::{empty, icon_button};
 use crate::workspace::use_workspace;
 
 #[component]
 pub(crate) fn Source() -> Html {
     let workspace = use_workspace();
-    let tree_shown = use_state(|| !browser::is_phone() && !browser::is_embedded());
+    let chosen = use_state(|| None);
     let show_tree = {
-        let shown = tree_shown.setter();
-        Callback::from(move |show| shown.set(show))
+        let chosen = chosen.setter();
+ Callback::from(move |show| chosen.set(Some(show)))
     };
-    let shown = *tree_shown;
+    let has_room = !browser::is_phone() && !browser::is_embedded() && workspace.study.is_none();
+    let shown = chosen.unwrap_or(has_room);
     let toggle = icon_button(
         "sidebar",
         if shown { "Hide the files" } else { "Show the files" },
@@ -40,7 +41,10 @@ pub(crate) fn Source() -> Html {
             // On a phone the tree covers the editor, so it makes way for the file that it opens.
             if shown { <FileTree key={workspace.opened} onopen={show_tree.reform(|()| !browser::is_phone())} /> }
             <div class="pane">
-                <div class="bar">{toggle}<h2 class="clipped">{if workspace.file.is_empty() { "No file" } else { &workspace.file }}</h2></div>
+                <div class="bar">
+                    {toggle}
+                    if !shown { <FileStrip /> } else if !workspace.file.is_empty() { <h2 class="clipped">{&workspace.file}</h2> }
+                </div>
                 {absent.map(empty)}
                 <CodeMirror />
             </div>

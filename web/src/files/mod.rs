@@ -2,7 +2,9 @@
 
 mod import;
 mod read;
+mod strip;
 mod tree;
 
 pub(crate) use import::{DropZone, Pickers};
+pub(crate) use strip::FileStrip;
 pub(crate) use tree::FileTree;

@@ -7,6 +7,7 @@ mod transport;
 mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use understudy_value::{FileName, Problem};
@@ -39,13 +40,15 @@ pub struct State {
     hosts: BTreeMap<String, Host>,
     clock: Clock,
     chance: fastrand::Rng,
+    /// The project as the controller was given it.
+    given: Arc<BTreeMap<String, ProjectFile>>,
 }
 
 impl Simulation {
     /// Every host is a fresh Debian until [`Simulation::load`] says otherwise.
     pub fn new(project: Project, assume_ok: bool) -> Self {
         let chance = fastrand::Rng::with_seed(SEED);
-        let state = State { hosts: BTreeMap::new(), clock: Clock::default(), chance };
+        let state = State { hosts: BTreeMap::new(), clock: Clock::default(), chance, given: Arc::new(project.files()) };
         let environment = project.environment();
         Self {
             project,
@@ -82,7 +85,14 @@ impl Simulation {
     }
 
     /// Goes on from where another run ended. Call it after [`Simulation::load`].
-    pub fn restore(&self, state: State) {
+    ///
+    /// Files of the project that were edited in between replace the controller's copies.
+    pub fn restore(&self, mut state: State) {
+        let given = self.state.lock().given.clone();
+        if let Some(controller) = state.hosts.get_mut(CONTROLLER) {
+            self.project.bring_up_to_date(controller, &state.given);
+        }
+        state.given = given;
         *self.state.lock() = state;
     }
 

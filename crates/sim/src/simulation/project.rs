@@ -31,7 +31,7 @@ pub enum Project {
 /// What the user typed at each prompt, so that another run of the project need not ask again.
 pub type Answers = Arc<Mutex<BTreeMap<String, Vec<Option<String>>>>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ProjectFile {
     pub content: Arc<Vec<u8>>,
     pub executable: bool,
@@ -95,6 +95,24 @@ impl Project {
                 owned.copy(&**controller, tops.chain([self.folder()]).collect());
             }
         }
+    }
+
+    /// Those held in memory.
+    pub(super) fn files(&self) -> BTreeMap<String, ProjectFile> {
+        match self {
+            Self::InMemory { files, .. } => files.clone(),
+            Self::OnDisk { .. } => BTreeMap::new(),
+        }
+    }
+
+    /// Repeats on the controller the edits made since it was given the `earlier` files.
+    pub(super) fn bring_up_to_date(&self, host: &mut Host, earlier: &BTreeMap<String, ProjectFile>) {
+        let (folder, mut files) = (self.folder(), self.files());
+        for deleted in earlier.keys().filter(|name| !files.contains_key(*name)) {
+            host.files.put_absent(&path::absolute(&folder, deleted));
+        }
+        files.retain(|name, file| earlier.get(name) != Some(file));
+        Self::InMemory { folder, files, environment: Vec::new() }.furnish(host, &[]);
     }
 
     /// A project in a temporary folder is a test's, which will write beside it. So every host has
