@@ -89,6 +89,7 @@ export class Editor {
       spotlight,
       history(),
       drawSelection(),
+      EditorView.lineWrapping,
       indentUnit.of("  "),
       indentOnInput(),
       bracketMatching(),

@@ -67,7 +67,7 @@ fn PaneSwitch() -> Html {
         <nav class="pane-switch" aria-label="Panes">
             if workspace.study.is_some() { {button(Pane::Lesson, "report", "Lesson")} }
             {button(Pane::Source, "code", "Code")}
-            {button(Pane::Results, if broken { "error" } else { "grid" }, "Results")}
+            {button(Pane::Results, if broken { "error" } else { "grid" }, if workspace.is_predicting() { "Predict" } else { "Results" })}
         </nav>
     }
 }

@@ -83,7 +83,7 @@ impl Geometry {
             (true, false) => 72,
             (true, true) => 88,
             (false, false) => 112,
-            (false, true) => 152,
+            (false, true) => 168,
         };
         let spare = viewport.width.saturating_sub(columns * narrowest + MARGIN);
         let widest = if narrow { viewport.width * 3 / 5 } else { viewport.width * 2 / 5 };

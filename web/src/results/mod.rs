@@ -32,6 +32,8 @@ pub(crate) fn Results() -> Html {
     ];
     let content = match workspace.panel {
         Panel::Grid => html! { <GridView key={workspace.opened} /> },
+        // Until this project has run, the worker would answer for the one before it.
+        _ if summary.is_none() => html! {},
         Panel::Output => html! { <OutputView /> },
         Panel::Hosts => html! { <HostsView /> },
         Panel::Findings => html! { <Findings /> },

@@ -47,7 +47,7 @@ pub(super) fn SummaryLine() -> Html {
                 <button class="button compact when-slow" onclick={move |_| engine.stop()}>{icon("stop")}{"Stop"}</button>
             }
             if let Some(summary) = &results.summary {
-                <span class="reference wide-only">{format!("Matches ansible-core {}", summary.reference)}</span>
+                <span class="reference">{format!("Matches ansible-core {}", summary.reference)}</span>
             }
         </div>
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use understudy_insight::Mark;
+use understudy_insight::{Mark, Verdict};
 use understudy_protocol::{CellRef, Row, RowKind, Section, path_of};
 use understudy_value::Span;
 
@@ -124,6 +124,13 @@ impl State {
         });
         let (row, column, _) = cells.min_by_key(|(_, _, cell)| match cell.mark {
             Some(Mark::Failed | Mark::NotSimulated | Mark::Unreachable) => 0,
+            _ if matches!(
+                cell.verdict,
+                Some(Verdict::Mispredicted | Verdict::Missed | Verdict::Phantom)
+            ) =>
+            {
+                0
+            }
             _ if cell.blind => 1,
             Some(Mark::Changed) => 2,
             None => 4,
