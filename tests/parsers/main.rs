@@ -18,12 +18,18 @@ use understudy_value::{Problem, Value};
 
 /// Every file of every case.
 static FILES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    on_disk::find(Path::new("cases")).unwrap().into_iter().flat_map(|(_, case)| case.files).collect()
+    on_disk::find(Path::new("cases"))
+        .unwrap()
+        .into_iter()
+        .flat_map(|(_, case)| case.files)
+        .collect()
 });
 
 /// The different files whose names end so, vaults aside.
 fn samples(ending: &str) -> Vec<&'static str> {
-    let fitting = FILES.iter().filter(|(name, text)| name.ends_with(ending) && !text.contains("$ANSIBLE_VAULT"));
+    let fitting = FILES
+        .iter()
+        .filter(|(name, text)| name.ends_with(ending) && !text.contains("$ANSIBLE_VAULT"));
     let mut texts: Vec<_> = fitting.map(|(_, text)| text.as_str()).collect();
     texts.sort_unstable();
     texts.dedup();
@@ -52,12 +58,16 @@ impl Folder {
     fn inventory(&self, name: &str) -> Result<Value, Problem> {
         let project = self.project()?;
         let inventory = Inventory::load(&project, &[name])?;
-        if let Some(fault) = project.take_warnings().into_iter().find(|it| it.message.starts_with("Unable to parse")) {
+        if let Some(fault) =
+            project.take_warnings().into_iter().find(|it| it.message.starts_with("Unable to parse"))
+        {
             return Err(fault);
         }
         let mut parts = vec![inventory.groups().clone()];
         for host in inventory.hosts() {
-            parts.extend(inventory.layers(host)?.iter().map(|layer| Value::from((*layer.vars).clone())));
+            parts.extend(
+                inventory.layers(host)?.iter().map(|layer| Value::from((*layer.vars).clone())),
+            );
         }
         Ok(parts.into())
     }

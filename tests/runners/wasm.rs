@@ -17,7 +17,11 @@ const COLUMNS: usize = 80;
 
 fn check(text: &str) {
     let case = Case::parse(text).expect("a case");
-    let mut run = Run { project: "/tmp/case/project".into(), root: "/tmp/case/root".into(), ..Run::default() };
+    let mut run = Run {
+        project: "/tmp/case/project".into(),
+        root: "/tmp/case/root".into(),
+        ..Run::default()
+    };
     let file = |text: &str| File { executable: text.starts_with("#!"), ..text.into() };
     let scenario = Scenario {
         files: case.files.iter().map(|(name, text)| (name.clone(), file(text))).collect(),
@@ -27,7 +31,12 @@ fn check(text: &str) {
     let simulator = Simulator::placed(&scenario, &run.project, environment);
     run.exit_code = simulate(&simulator, &mut run).unwrap_or_else(|refusal| {
         let mut sources = Sources::new(simulator.files());
-        run.stderr.extend(refusal.problems.iter().map(|problem| sources.problem(Severity::Error, problem).to_string()));
+        run.stderr.extend(
+            refusal
+                .problems
+                .iter()
+                .map(|problem| sources.problem(Severity::Error, problem).to_string()),
+        );
         refusal.exit_code
     });
     if let Err(difference) = case.check(&run) {
@@ -38,7 +47,8 @@ fn check(text: &str) {
 fn simulate(simulator: &Simulator, run: &mut Run) -> Result<i32, Refusal> {
     let rehearsal = simulator.load(false)?;
     let launch = &rehearsal.launch;
-    let listed = launch.flags.only_lists().then(|| listing(&rehearsal.job, &launch.flags)).transpose()?;
+    let listed =
+        launch.flags.only_lists().then(|| listing(&rehearsal.job, &launch.flags)).transpose()?;
     run.stdout.extend(listed.as_ref().map(ToString::to_string));
     let output = Mutex::new((launch.printer(COLUMNS), run));
     let print = |event| {

@@ -14,6 +14,8 @@ use crate::process;
 
 pub(crate) fn replace(path: &Path, content: &mut dyn Read, wanted: &Attributes) -> io::Result<()> {
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+    // The errors of `tempfile` lose their number.
+    fs::metadata(folder)?;
     // Only its owner can read the draft until it has the attributes that it will keep.
     let mut draft = tempfile::Builder::new().prefix(".understudy-").tempfile_in(folder)?;
     io::copy(content, draft.as_file_mut())?;

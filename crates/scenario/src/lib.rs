@@ -13,12 +13,12 @@ mod scenario;
 mod share;
 mod simulator;
 
-pub use capture::{Captured, CaptureOptions, capture};
-pub use share::{Gathered, gather};
+pub use capture::{CaptureOptions, Captured, capture};
 pub use flags::Flags;
 pub use launch::Launch;
 pub use link::{Link, Selected};
 pub use listing::listing;
 pub use safety::{MAX_BYTES, MAX_FILES};
 pub use scenario::{File, Scenario};
+pub use share::{Gathered, gather};
 pub use simulator::{PROJECT_FOLDER, Recording, Rehearsal, Simulator};

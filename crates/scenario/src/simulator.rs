@@ -88,7 +88,11 @@ impl Simulator {
         self.load_into(self.simulation(), explain)
     }
 
-    pub(crate) fn load_into(&self, simulation: Arc<Simulation>, explain: bool) -> Result<Rehearsal, Refusal> {
+    pub(crate) fn load_into(
+        &self,
+        simulation: Arc<Simulation>,
+        explain: bool,
+    ) -> Result<Rehearsal, Refusal> {
         let launch = Launch::open(simulation.clone(), self.flags.clone())?;
         let job = launch.load(launch.options(explain), false)?;
         let rehearsal = Rehearsal { launch, job, simulation };
@@ -140,7 +144,11 @@ impl Rehearsal {
             let hosts = hosts.map_err(|problem: Problem| problem.message)?;
             Ok(hosts.iter().map(|host| host.to_string()).collect())
         };
+        let earlier = project.take_warnings();
         let warnings = self.simulation.load(&text, name, &resolve);
+        // What the inventory said of these patterns, the simulation says with their lines.
+        project.take_warnings();
+        earlier.into_iter().for_each(|warning| project.warn(warning));
         let warnings =
             warnings.map_err(|problems| Refusal { problems, exit_code: Fault::PARSE })?;
         warnings.into_iter().for_each(|warning| project.warn(warning));

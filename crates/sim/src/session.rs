@@ -9,7 +9,7 @@ use crate::files::{Caller, FileSystem};
 use crate::{Clock, Host, not_simulated};
 
 /// How many steps of the shell and its programs one command may take.
-const MAX_STEPS: u64 = 2_000_000;
+const MAX_STEPS: u64 = 1_000_000;
 
 pub struct Session {
     /// Scratch space and the clock change even through a shared reference.

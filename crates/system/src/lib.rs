@@ -23,8 +23,8 @@ pub use machine::{Attributes, Command, Context, FileKind, Identity, Machine, Met
 pub use network::{HttpAnswer, HttpRequest, HttpResponse, Network, Url};
 pub use packages::{Manager, Operation, Package, Packages, Report, Transaction};
 pub use real::Real;
-pub use wanted::{Wanted, compare_versions};
 pub use services::{Init, ServiceAction, ServiceStatus, ServiceSummary, Services, Unit};
+pub use wanted::{Wanted, compare_versions};
 
 /// A host as one user sees it.
 pub trait System: Machine + Accounts + Packages + Services + Facts + Network {}

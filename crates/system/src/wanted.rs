@@ -76,7 +76,8 @@ pub fn compare_versions(left: &str, right: &str) -> Ordering {
         let (upstream, revision) = rest.rsplit_once('-').unwrap_or((rest, ""));
         [epoch, upstream, revision]
     }
-    let orders = parts(left).into_iter().zip(parts(right)).map(|(left, right)| compare_part(left, right));
+    let orders =
+        parts(left).into_iter().zip(parts(right)).map(|(left, right)| compare_part(left, right));
     orders.fold(Ordering::Equal, Ordering::then)
 }
 
@@ -92,8 +93,10 @@ fn compare_part(mut left: &str, mut right: &str) -> Ordering {
 
 /// Takes some other characters and then some digits off the front, as a key to sort by.
 fn next_run<'a>(rest: &mut &'a str) -> (Vec<i32>, usize, &'a str) {
-    let (text, tail) = rest.split_at(rest.find(|it: char| it.is_ascii_digit()).unwrap_or(rest.len()));
-    let (digits, tail) = tail.split_at(tail.find(|it: char| !it.is_ascii_digit()).unwrap_or(tail.len()));
+    let (text, tail) =
+        rest.split_at(rest.find(|it: char| it.is_ascii_digit()).unwrap_or(rest.len()));
+    let (digits, tail) =
+        tail.split_at(tail.find(|it: char| !it.is_ascii_digit()).unwrap_or(tail.len()));
     *rest = tail;
     let weight = |byte: u8| match byte {
         b'~' => -1,
@@ -110,7 +113,9 @@ mod tests {
 
     #[test]
     fn versions_sort_as_dpkg_sorts_them() {
-        let sorted = ["1.0~~", "1.0~rc1", "1.0", "1.0-1", "1.0-1+b1", "1.0a", "1.0+x", "1.2", "1.10", "1:0.1"];
+        let sorted = [
+            "1.0~~", "1.0~rc1", "1.0", "1.0-1", "1.0-1+b1", "1.0a", "1.0+x", "1.2", "1.10", "1:0.1",
+        ];
         for (i, left) in sorted.iter().enumerate() {
             for (j, right) in sorted.iter().enumerate() {
                 assert_eq!(compare_versions(left, right), i.cmp(&j), "{left} and {right}");

@@ -3,6 +3,8 @@
 //! `$ understudy ...` lines, each with what it printed. `BLESS=1` writes the output afresh.
 #![allow(clippy::disallowed_methods)]
 
+mod capture;
+
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
@@ -19,6 +21,8 @@ fn main() -> Result<ExitCode, std::io::Error> {
     let mut trials = vec![
         Trial::test("the_module_reference_is_fresh", the_module_reference_is_fresh),
         Trial::test("a_closed_pipe_does_not_stop_a_run", a_closed_pipe_does_not_stop_a_run),
+        Trial::test("a_twin_predicts_the_real_run", capture::a_twin_predicts_the_real_run)
+            .with_ignored_flag(understudy_lab::available().is_err()),
     ];
     for (path, case) in on_disk::find(&sessions)? {
         let name = path.strip_prefix(&sessions).unwrap_or(&path).with_extension("");

@@ -29,7 +29,12 @@ impl Files {
     }
 
     /// Says whether any question was new.
-    pub(super) fn answer(&mut self, reader: &Reader, questions: Vec<Question>, globs: &[String]) -> Result<bool, String> {
+    pub(super) fn answer(
+        &mut self,
+        reader: &Reader,
+        questions: Vec<Question>,
+        globs: &[String],
+    ) -> Result<bool, String> {
         let before = self.asked.len();
         for question in questions {
             match question {
@@ -48,7 +53,8 @@ impl Files {
         for name in path::parts(path) {
             so_far.extend(["/", name]);
             self.look_at(reader, &so_far, globs)?;
-            if self.known.get(&so_far).is_none_or(|entry| entry.text("state") != Some("directory")) {
+            if self.known.get(&so_far).is_none_or(|entry| entry.text("state") != Some("directory"))
+            {
                 break;
             }
         }
@@ -56,14 +62,19 @@ impl Files {
     }
 
     fn look_at(&mut self, reader: &Reader, path: &str, globs: &[String]) -> Result<(), String> {
-        if !self.asked.insert(Question::Exists(path.to_owned())) || NEVER_READ.contains(&path.trim_end_matches('-')) {
+        if !self.asked.insert(Question::Exists(path.to_owned()))
+            || NEVER_READ.contains(&path.trim_end_matches('-'))
+        {
             return Ok(());
         }
         // Reading what the kernel serves may block, or have effects.
         let is_stored = !["/proc/", "/sys/", "/dev/"].iter().any(|top| path.starts_with(top));
         let arguments = map! { "path" => path, "get_checksum" => is_stored, "get_mime" => false, "get_attributes" => false };
-        let stat = reader.look("stat", [arguments])?.pop().and_then(|mut result| result.take("stat"));
-        let Some(mut entry) = stat.as_ref().and_then(Value::as_map).and_then(described) else { return Ok(()) };
+        let stat =
+            reader.look("stat", [arguments])?.pop().and_then(|mut result| result.take("stat"));
+        let Some(mut entry) = stat.as_ref().and_then(Value::as_map).and_then(described) else {
+            return Ok(());
+        };
         let size = entry.get("size").and_then(Value::as_int).filter(|size| *size <= MAX_CONTENT);
         if size.is_some() && globs.iter().any(|glob| glob::matches(glob, path)) {
             let content = reader.content(path)?.map(|bytes| match String::from_utf8(bytes) {
@@ -71,7 +82,9 @@ impl Files {
                 Err(error) => ("base64", BASE64_STANDARD.encode(error.as_bytes())),
             });
             if let Some((key, content)) = content {
-                entry.retain(|key, _| !matches!(key.as_str(), Some("checksum" | "size" | "unknown")));
+                entry.retain(|key, _| {
+                    !matches!(key.as_str(), Some("checksum" | "size" | "unknown"))
+                });
                 entry.set(key, content);
             }
         }
@@ -84,7 +97,11 @@ impl Files {
         let arguments = map! { "paths" => vec![folder], "hidden" => true, "file_type" => "any" };
         let result = reader.look("find", [arguments])?.pop().unwrap_or_default();
         let is_whole = !result.is("failed") && !result.is("skipped_paths");
-        let Some(found) = result.get("files").and_then(Value::as_list).filter(|it| is_whole && it.len() <= MAX_ENTRIES) else {
+        let Some(found) = result
+            .get("files")
+            .and_then(Value::as_list)
+            .filter(|it| is_whole && it.len() <= MAX_ENTRIES)
+        else {
             return Ok(());
         };
         let paths: Vec<_> = found.iter().filter_map(|file| file.get("path")?.as_str()).collect();
@@ -103,10 +120,14 @@ fn described(stat: &Map) -> Option<Map> {
         () if !stat.is("exists") => return Some(map! { "state" => "absent" }),
         () if stat.is("islnk") => map! { "state" => "link", "src" => stat.get("lnk_target")? },
         () if stat.is("isdir") => map! { "state" => "directory", "unknown" => true },
-        () if stat.is("isreg") => map! { "state" => "file", "unknown" => true, "size" => stat.get("size")? },
+        () if stat.is("isreg") => {
+            map! { "state" => "file", "unknown" => true, "size" => stat.get("size")? }
+        }
         () => return None,
     };
-    for (key, name) in [("checksum", "checksum"), ("mode", "mode"), ("owner", "uid"), ("group", "gid")] {
+    for (key, name) in
+        [("checksum", "checksum"), ("mode", "mode"), ("owner", "uid"), ("group", "gid")]
+    {
         entry.extend(stat.get(name).map(|value| (key.into(), value.clone())));
     }
     entry.set("mtime", stat.get("mtime")?.as_float()? as i64);

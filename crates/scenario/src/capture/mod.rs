@@ -58,8 +58,14 @@ struct Twin<'a> {
 }
 
 /// `real` gets only requests that look.
-pub fn capture(disk: Arc<dyn Controller>, flags: Flags, real: &dyn Transport, options: &CaptureOptions) -> Result<Captured, Refusal> {
-    let mut simulator = Simulator::on_disk(disk.clone(), Flags { assume_ok: true, step: false, ..flags });
+pub fn capture(
+    disk: Arc<dyn Controller>,
+    flags: Flags,
+    real: &dyn Transport,
+    options: &CaptureOptions,
+) -> Result<Captured, Refusal> {
+    let mut simulator =
+        Simulator::on_disk(disk.clone(), Flags { assume_ok: true, step: false, ..flags });
     let routes = inventory_routes(&simulator, options)?;
     let mut twins: BTreeMap<String, Twin> = BTreeMap::new();
     for _ in 0..MAX_ROUNDS {
@@ -76,34 +82,55 @@ pub fn capture(disk: Arc<dyn Controller>, flags: Flags, real: &dyn Transport, op
         }
         let jobs: Vec<_> = twins.values_mut().map(Mutex::new).collect();
         let is_settled = Mutex::new(is_settled);
-        disk.in_parallel(jobs.len(), simulator.flags.forks.map_or(WIDTH, |it| it as usize), &|index| {
-            if jobs[index].lock().learn(&options.content) {
-                *is_settled.lock() = false;
-            }
-        });
+        disk.in_parallel(
+            jobs.len(),
+            simulator.flags.forks.map_or(WIDTH, |it| it as usize),
+            &|index| {
+                if jobs[index].lock().learn(&options.content) {
+                    *is_settled.lock() = false;
+                }
+            },
+        );
         if is_settled.into_inner() {
             break;
         }
     }
-    let mut wanted_content: Vec<_> = twins.values().flat_map(|twin| twin.files.wanted_content.clone()).collect();
+    let mut wanted_content: Vec<_> =
+        twins.values().flat_map(|twin| twin.files.wanted_content.clone()).collect();
     wanted_content.sort();
     wanted_content.dedup();
-    let failures = twins.iter().filter_map(|(name, twin)| Some((name.clone(), twin.entry.clone().err()?))).collect();
+    let failures = twins
+        .iter()
+        .filter_map(|(name, twin)| Some((name.clone(), twin.entry.clone().err()?)))
+        .collect();
     Ok(Captured { text: describe(&twins), wanted_content, failures })
 }
 
 /// How the inventory and the command line reach each host: as the login user, and as root.
-fn inventory_routes(simulator: &Simulator, options: &CaptureOptions) -> Result<BTreeMap<String, Vec<Target>>, Refusal> {
+fn inventory_routes(
+    simulator: &Simulator,
+    options: &CaptureOptions,
+) -> Result<BTreeMap<String, Vec<Target>>, Refusal> {
     let simulation = simulator.simulation();
     // Beside the playbook, so that the same group_vars apply. It is written to memory only.
     let folder = simulator.flags.playbooks.first().map_or("", |playbook| path::dirname(playbook));
     let probe = path::join(folder, ".understudy-capture.yml");
     let written = simulation.write(&probe, &mut PROBE.as_bytes(), None);
-    written.map_err(|error| Fault::general(Problem::new(Span::default(), format!("'{folder}': {error}"))))?;
+    written.map_err(|error| {
+        Fault::general(Problem::new(Span::default(), format!("'{folder}': {error}")))
+    })?;
     let launch = Launch::open(simulation.clone(), simulator.flags.clone())?;
     let Options { inventories, extra_vars, .. } = launch.options(false);
-    let (login_password, become_password) = (options.login_password.clone(), options.become_password.clone());
-    let options = Options { playbooks: vec![probe], inventories, extra_vars, login_password, become_password, ..Options::default() };
+    let (login_password, become_password) =
+        (options.login_password.clone(), options.become_password.clone());
+    let options = Options {
+        playbooks: vec![probe],
+        inventories,
+        extra_vars,
+        login_password,
+        become_password,
+        ..Options::default()
+    };
     let watch = Watch { inner: &Nowhere, targets: Mutex::default() };
     launch.load(options, true)?.run(&watch, &|_| {});
     Ok(watch.targets.into_inner())
@@ -118,11 +145,20 @@ fn meet<'a>(
 ) -> bool {
     let mut has_met = false;
     // Work delegated to the controller is no reason to read the controller.
-    for (host, used) in reached.iter().filter(|(host, _)| *host != CONTROLLER || reached.len() == 1) {
+    for (host, used) in reached.iter().filter(|(host, _)| *host != CONTROLLER || reached.len() == 1)
+    {
         let escalates = used.iter().any(|target| target.become_user.is_some());
         let known = routes.get(host).into_iter().flatten();
-        let Some(mut target) = known.rev().find(|it| escalates || it.become_user.is_none()).cloned() else { continue };
-        let allowed = used.iter().take(1).flat_map(|it| &it.settings).filter(|(key, _)| PLAYBOOK_SETTINGS.contains(&&*key.to_string()));
+        let Some(mut target) =
+            known.rev().find(|it| escalates || it.become_user.is_none()).cloned()
+        else {
+            continue;
+        };
+        let allowed = used
+            .iter()
+            .take(1)
+            .flat_map(|it| &it.settings)
+            .filter(|(key, _)| PLAYBOOK_SETTINGS.contains(&&*key.to_string()));
         target.settings.extend(allowed.map(|(key, value)| (key.clone(), value.clone())));
         let name = if target.connection.ends_with("local") { CONTROLLER } else { host };
         let twin = twins.entry(name.to_owned()).or_insert_with(|| Twin {
@@ -150,7 +186,9 @@ impl Twin<'_> {
         let questions = std::mem::take(&mut self.questions);
         let learnt = match &self.entry {
             Err(_) => return false,
-            Ok(entry) if entry.is_empty() => survey::entry(&self.reader).map(|entry| self.entry = Ok(entry)).map(|()| true),
+            Ok(entry) if entry.is_empty() => {
+                survey::entry(&self.reader).map(|entry| self.entry = Ok(entry)).map(|()| true)
+            }
             Ok(_) => self.files.answer(&self.reader, questions, content),
         };
         learnt.unwrap_or_else(|why| {

@@ -22,15 +22,27 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn as_login_user(&self) -> Self {
-        Self { transport: self.transport, target: Target { become_user: None, ..self.target.clone() } }
+        Self {
+            transport: self.transport,
+            target: Target { become_user: None, ..self.target.clone() },
+        }
     }
 
     /// A result for each set of arguments, failed ones too. In check mode a module never gets the
     /// handle that writes. The error is a lost host.
-    pub(super) fn look(&self, module: &str, arguments: impl IntoIterator<Item = Map>) -> Result<Vec<Map>, String> {
-        let request = |args| Request { module: module.to_owned(), args, check: true, ..Request::default() };
+    pub(super) fn look(
+        &self,
+        module: &str,
+        arguments: impl IntoIterator<Item = Map>,
+    ) -> Result<Vec<Map>, String> {
+        let request =
+            |args| Request { module: module.to_owned(), args, check: true, ..Request::default() };
         let requests: Vec<_> = arguments.into_iter().map(request).collect();
-        let replies = if requests.is_empty() { Vec::new() } else { self.transport.run(&self.target, &requests) };
+        let replies = if requests.is_empty() {
+            Vec::new()
+        } else {
+            self.transport.run(&self.target, &requests)
+        };
         let result = |reply: understudy_modules::Reply| match reply.verdict {
             Verdict::Unreachable => Err(message(&reply.result)),
             _ => Ok(reply.result),
@@ -41,7 +53,11 @@ impl<'a> Reader<'a> {
     /// One result, which must not be a failure.
     pub(super) fn require(&self, module: &str, arguments: Map) -> Result<Map, String> {
         let result = self.look(module, [arguments])?.pop().unwrap_or_default();
-        if result.is("failed") { Err(format!("{module}: {}", message(&result))) } else { Ok(result) }
+        if result.is("failed") {
+            Err(format!("{module}: {}", message(&result)))
+        } else {
+            Ok(result)
+        }
     }
 
     pub(super) fn content(&self, path: &str) -> Result<Option<Vec<u8>>, String> {

@@ -45,8 +45,11 @@ pub fn gather(disk: Arc<dyn Controller>, flags: Flags) -> Result<Gathered, Strin
             continue;
         };
         let mut content = Vec::new();
-        let read = disk.open(file).and_then(|it| it.take(room as u64 + 1).read_to_end(&mut content));
-        room = room.checked_sub(read.map_err(|it| format!("'{name}' could not be read: {it}"))?).ok_or_else(safety::too_large)?;
+        let read =
+            disk.open(file).and_then(|it| it.take(room as u64 + 1).read_to_end(&mut content));
+        room = room
+            .checked_sub(read.map_err(|it| format!("'{name}' could not be read: {it}"))?)
+            .ok_or_else(safety::too_large)?;
         if let Some(reason) = secrets.reason_to_withhold(&real_path(&*disk, file), &content) {
             gathered.withheld.push((name, reason));
             continue;
@@ -58,9 +61,18 @@ pub fn gather(disk: Arc<dyn Controller>, flags: Flags) -> Result<Gathered, Strin
         let executable = disk.entry(file).is_some_and(|entry| entry.mode & 0o100 != 0);
         gathered.scenario.files.insert(name, File { content, executable });
     }
-    gathered.scenario.flags = portable(flags, |name| name_inside(&*disk, &top, &path::absolute(&folder, name)));
-    match gathered.scenario.flags.playbooks.iter().find(|it| !gathered.scenario.files.contains_key(*it)) {
-        Some(playbook) => Err(format!("'{playbook}' cannot be shared: it is outside the project, or holds a private key")),
+    gathered.scenario.flags =
+        portable(flags, |name| name_inside(&*disk, &top, &path::absolute(&folder, name)));
+    match gathered
+        .scenario
+        .flags
+        .playbooks
+        .iter()
+        .find(|it| !gathered.scenario.files.contains_key(*it))
+    {
+        Some(playbook) => Err(format!(
+            "'{playbook}' cannot be shared: it is outside the project, or holds a private key"
+        )),
         None => Ok(gathered),
     }
 }
@@ -69,7 +81,8 @@ pub fn gather(disk: Arc<dyn Controller>, flags: Flags) -> Result<Gathered, Strin
 fn top_of_project(disk: &dyn Controller, flags: &Flags) -> String {
     let folder = disk.current_dir();
     let playbook = path::absolute(&folder, flags.playbooks.first().map_or("", String::as_str));
-    let holds_home = disk.env("HOME").is_some_and(|home| below(&folder, &format!("{home}/x")).is_some());
+    let holds_home =
+        disk.env("HOME").is_some_and(|home| below(&folder, &format!("{home}/x")).is_some());
     let is_top = below(&folder, &playbook).is_some() && !holds_home;
     if is_top { folder } else { path::dirname(&playbook).to_owned() }
 }
@@ -81,7 +94,8 @@ fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
 /// `None` if it is outside the project, or a link leads there. A home's hidden files are no project's.
 fn name_inside(disk: &dyn Controller, top: &str, file: &str) -> Option<String> {
     let real = real_path(disk, file);
-    let in_home = disk.env("HOME").and_then(|home| below(&real_path(disk, home), &real).map(str::to_owned));
+    let in_home =
+        disk.env("HOME").and_then(|home| below(&real_path(disk, home), &real).map(str::to_owned));
     let inside = below(&real_path(disk, top), &real)?;
     if inside.starts_with('.') && in_home.as_deref() == Some(inside) {
         return None;
@@ -90,7 +104,8 @@ fn name_inside(disk: &dyn Controller, top: &str, file: &str) -> Option<String> {
 }
 
 fn real_path(disk: &dyn Controller, file: &str) -> String {
-    let mut pending: Vec<_> = path::parts(&path::join(&disk.current_dir(), file)).rev().map(str::to_owned).collect();
+    let mut pending: Vec<_> =
+        path::parts(&path::join(&disk.current_dir(), file)).rev().map(str::to_owned).collect();
     let (mut real, mut links) = ("/".to_owned(), 0);
     while let Some(name) = pending.pop() {
         let next = path::absolute(&real, &name);
@@ -109,9 +124,11 @@ fn real_path(disk: &dyn Controller, file: &str) -> String {
 /// The files that a real run and a check run read, and those in which lookups keep passwords.
 /// A project that does not load is shared too: it may be the very thing to show.
 fn rehearse(disk: &Arc<dyn Controller>, flags: &Flags) -> (BTreeSet<String>, Vec<String>) {
-    let simulator = Simulator::on_disk(disk.clone(), Flags { assume_ok: true, step: false, ..flags.clone() });
+    let simulator =
+        Simulator::on_disk(disk.clone(), Flags { assume_ok: true, step: false, ..flags.clone() });
     let beside = flags.playbooks.first().map(|it| path::join(path::dirname(it), SIMULATION_FILE));
-    let described = flags.simulation.clone().or(beside).map(|it| path::absolute(&disk.current_dir(), &it));
+    let described =
+        flags.simulation.clone().or(beside).map(|it| path::absolute(&disk.current_dir(), &it));
     let (mut read, mut passwords) = (BTreeSet::from_iter(described), Vec::new());
     for check in [false, true] {
         let simulation = simulator.simulation();
@@ -132,7 +149,11 @@ fn portable(flags: Flags, inside: impl Fn(&str) -> Option<String>) -> Flags {
         None => Some(given.clone()),
     };
     Flags {
-        playbooks: flags.playbooks.iter().map(|name| inside(name).unwrap_or(name.clone())).collect(),
+        playbooks: flags
+            .playbooks
+            .iter()
+            .map(|name| inside(name).unwrap_or(name.clone()))
+            .collect(),
         inventories: flags.inventories.iter().filter_map(source).collect(),
         extra_vars: flags.extra_vars.iter().filter_map(variables).collect(),
         simulation: flags.simulation.as_deref().and_then(&inside),

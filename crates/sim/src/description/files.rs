@@ -106,6 +106,9 @@ fn content(keys: &Map, old: Option<&Node>, name: &Value, reader: &mut Reader) ->
         _ => {
             let size = keys.get("size").and_then(|size| reader.number(size));
             let checksum = keys.get("checksum").and_then(|checksum| reader.text(checksum));
+            if size == Some(0) && checksum.is_some() {
+                return Some(Node::file([]));
+            }
             let keeps = unknown != Some(true) && size.is_none() && checksum.is_none();
             same.filter(|_| keeps)
                 .cloned()

@@ -9,6 +9,8 @@ use super::files;
 use super::read::Reader;
 use crate::Host;
 
+const SHELL_SYNTAX: [char; 9] = ['|', '&', ';', '<', '>', '(', '$', '`', '\n'];
+
 /// The first that fits answers.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Scripts {
@@ -53,8 +55,12 @@ impl Host {
         let (line, called) = (command_line(argv), argv.first()?);
         let short =
             line.strip_prefix(called).map(|rest| format!("{}{rest}", path::basename(called)));
-        let fits =
-            |script: &Script| script.matches(&line) || short.iter().any(|it| script.matches(it));
+        // `appctl *` stands for that command in a pipeline, and not for the whole pipeline.
+        let is_compound = line != argv.join(" ") && line.contains(SHELL_SYNTAX);
+        let fits = |script: &Script| {
+            (!is_compound || script.pattern.contains(SHELL_SYNTAX))
+                && (script.matches(&line) || short.iter().any(|it| script.matches(it)))
+        };
         let index = self.scripts.commands.iter().position(fits)?;
         self.answer(|scripts| &mut scripts.commands, self.scripts.commands[index].clone(), index)
     }

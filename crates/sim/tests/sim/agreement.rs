@@ -11,18 +11,46 @@ const PATHS: [&str; 10] = ["a", "b", "c", "a", "b", "a/a", "a/b", "b/a", "a/a/c"
 
 /// `P` and `Q` are paths, `U` a user, `G` a group and `M` a mode.
 const COMMANDS: [&str; 30] = [
-    "mkdir P", "mkdir -p P", "mkdir -p P", "touch P", "echo one > P", "echo two >> P", "cat P", "rm P", "rm -rf P",
-    "rmdir P", "mv P Q", "cp P Q", "ln P Q", "ln -s P Q", "ln -sfn P Q", "chmod M P", "chmod M P", "chown U P",
-    "chown U:G P", "chgrp G P", "ls P", "test -w P", "readlink -f P", "sed -i s/one/three/ P", "grep -c t P",
-    "useradd -N U", "userdel U", "groupadd G", "groupdel G", "usermod -aG G U",
+    "mkdir P",
+    "mkdir -p P",
+    "mkdir -p P",
+    "touch P",
+    "echo one > P",
+    "echo two >> P",
+    "cat P",
+    "rm P",
+    "rm -rf P",
+    "rmdir P",
+    "mv P Q",
+    "cp P Q",
+    "ln P Q",
+    "ln -s P Q",
+    "ln -sfn P Q",
+    "chmod M P",
+    "chmod M P",
+    "chown U P",
+    "chown U:G P",
+    "chgrp G P",
+    "ls P",
+    "test -w P",
+    "readlink -f P",
+    "sed -i s/one/three/ P",
+    "grep -c t P",
+    "useradd -N U",
+    "userdel U",
+    "groupadd G",
+    "groupdel G",
+    "usermod -aG G U",
 ];
-const MODES: [&str; 12] = ["777", "777", "755", "700", "640", "1777", "2775", "4755", "g+w", "a+X", "o=u", "go-rwx"];
+const MODES: [&str; 12] =
+    ["777", "777", "755", "700", "640", "1777", "2775", "4755", "g+w", "a+X", "o=u", "go-rwx"];
 const USERS: [&str; 2] = ["ann", "bob"];
 const GROUPS: [&str; 2] = ["red", "blue"];
 const START: &str = "export LANG=C.UTF-8; umask 022; rm -rf /srv/t; mkdir -m 777 /srv/t; cd /srv/t
     for u in ann bob; do userdel $u; done 2>/dev/null; for g in red blue; do groupdel $g; done 2>/dev/null
     useradd -N ann; groupadd red\n";
-const END: &str = "find . -printf '%p %y %m %u %g %l\\n' | sort; find . -type f | sort | xargs -r md5sum
+const END: &str =
+    "find . -printf '%p %y %m %u %g %l\\n' | sort; find . -type f | sort | xargs -r md5sum
     getent passwd ann; getent passwd bob; getent group red; getent group blue; true";
 
 fn pick<'a>(chance: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -66,16 +94,23 @@ fn call(machine: &mut dyn Machine, (kind, path, other): (u8, &str, &str)) -> Str
         6 => machine.hard_link(other, path).map(done),
         7 => machine.set_attributes(path, &mode, true).map(done),
         8 => machine.checksum(path),
-        9 => machine.list(path).map(|all| all.into_iter().map(|(name, it)| name + &shown(it)).collect()),
-        _ => machine.metadata(path, other.len() == 1).map(|found| found.map(shown).unwrap_or_default()),
+        9 => machine
+            .list(path)
+            .map(|all| all.into_iter().map(|(name, it)| name + &shown(it)).collect()),
+        _ => machine
+            .metadata(path, other.len() == 1)
+            .map(|found| found.map(shown).unwrap_or_default()),
     };
-    outcome.unwrap_or_else(|error| if let Error::Os { errno, .. } = error { errno.to_string() } else { error.to_string() })
+    outcome.unwrap_or_else(|error| {
+        if let Error::Os { errno, .. } = error { errno.to_string() } else { error.to_string() }
+    })
 }
 
 /// As root and as other users, on a disposable host.
 pub(crate) fn commands() -> Result<(), Failed> {
     let lab = Lab::start(&Plan::default())?;
-    for round in 0..12 {
+    let mut faults = String::new();
+    for round in 0..20 {
         let mut chance = crate::chance(round);
         let steps: String = (0..60).map(|_| step(&mut chance)).collect();
         let script = format!("set +e; {START}{steps}{END}");
@@ -84,12 +119,15 @@ pub(crate) fn commands() -> Result<(), Failed> {
         let simulated = String::from_utf8(simulated.stdout)?;
         let same = real.lines().zip(simulated.lines()).take_while(|(a, b)| a == b).count();
         if real.trim_end() != simulated.trim_end() {
-            let before: Vec<_> = real.lines().take(same).collect();
+            let before: Vec<_> = real.lines().take(same).skip(same.saturating_sub(3)).collect();
             let [real, simulated] = [&real, &simulated].map(|text| text.lines().nth(same));
-            return Err(format!("{}\nreal: {real:?}\nsimulated: {simulated:?}", before.join("\n")).into());
+            faults += &format!(
+                "round {round}, after {before:?}: real {real:?}, simulated {simulated:?}
+"
+            );
         }
     }
-    Ok(())
+    if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
 }
 
 fn step(chance: &mut Rng) -> String {
@@ -104,6 +142,9 @@ fn step(chance: &mut Rng) -> String {
     };
     let command = Vec::from_iter(template.split(' ').map(&mut fill)).join(" ");
     let user = pick(chance, &["root", "ann", "ann", "bob"]);
-    let user = if command.starts_with("user") || command.starts_with("group") { "root" } else { user };
-    format!("echo '{user}: {command}'; su -s /bin/sh -c 'umask 022; {command}' {user} 2>/dev/null; echo $?\n")
+    let user =
+        if command.starts_with("user") || command.starts_with("group") { "root" } else { user };
+    format!(
+        "echo '{user}: {command}'; su -s /bin/sh -c 'umask 022; {command}' {user} 2>/dev/null; echo $?\n"
+    )
 }

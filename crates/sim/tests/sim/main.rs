@@ -19,7 +19,8 @@ fn main() -> Result<ExitCode, std::io::Error> {
     let mut trials = scripts::trials()?;
     trials.extend([
         Trial::test("random_file_calls_agree", agreement::file_calls),
-        Trial::test("random_commands_and_accounts_agree", agreement::commands).with_ignored_flag(lab.is_err()),
+        Trial::test("random_commands_and_accounts_agree", agreement::commands)
+            .with_ignored_flag(lab.is_err()),
         Trial::test("mangled_scripts_never_panic", robustness::mangled_scripts),
         Trial::test("endless_work_is_stopped", robustness::endless_work),
         Trial::test("what_is_not_simulated_says_so", robustness::not_simulated),
@@ -29,7 +30,8 @@ fn main() -> Result<ExitCode, std::io::Error> {
 
 /// A fresh Debian.
 fn session(user: &str) -> Result<Session, Failed> {
-    static DEBIAN: std::sync::LazyLock<Option<understudy_sim::Host>> = std::sync::LazyLock::new(|| presets::fresh("debian-12"));
+    static DEBIAN: std::sync::LazyLock<Option<understudy_sim::Host>> =
+        std::sync::LazyLock::new(|| presets::fresh("debian-12"));
     let host = DEBIAN.clone().ok_or("there is no Debian preset")?;
     let identity = host.identity_of(user).ok_or("there is no such user")?;
     Ok(Session::new(host, identity))

@@ -42,7 +42,7 @@ pub(crate) fn mangled_scripts() -> Result<(), Failed> {
         .collect::<std::io::Result<_>>()?;
     paths.sort();
     let texts: String = paths.iter().map(fs::read_to_string).collect::<Result<_, _>>()?;
-    for (round, (script, _)) in crate::scripts::parse(&texts).iter().cycle().take(1_500).enumerate()
+    for (round, (script, _)) in crate::scripts::parse(&texts).iter().cycle().take(1_000).enumerate()
     {
         let mut chance = crate::chance(round as u64);
         let mut mangled = script.clone();

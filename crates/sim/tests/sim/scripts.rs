@@ -19,7 +19,9 @@ pub(crate) fn trials() -> io::Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for entry in fs::read_dir("tests/sim/scripts")? {
         let entry = entry?;
-        trials.push(Trial::test(format!("scripts::{}", entry.file_name().display()), move || check(&entry.path())));
+        trials.push(Trial::test(format!("scripts::{}", entry.file_name().display()), move || {
+            check(&entry.path())
+        }));
     }
     Ok(trials)
 }
@@ -30,7 +32,9 @@ pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
     for line in text.lines() {
         match (line.strip_prefix("$ "), line.strip_prefix("> "), scripts.last_mut()) {
             (Some(first), ..) => scripts.push((first.to_owned(), String::new())),
-            (_, Some(more), Some((script, output))) if output.is_empty() => script.extend(["\n", more]),
+            (_, Some(more), Some((script, output))) if output.is_empty() => {
+                script.extend(["\n", more])
+            }
             (.., Some((_, output))) => output.extend([line, "\n"]),
             _ => {}
         }
@@ -39,18 +43,21 @@ pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
 }
 
 fn check(path: &Path) -> Result<(), Failed> {
-    let shell = if path.extension().is_some_and(|it| it == "bash") { "/bin/bash" } else { "/bin/sh" };
+    let shell =
+        if path.extension().is_some_and(|it| it == "bash") { "/bin/bash" } else { "/bin/sh" };
     let written = |script: &str| format!("$ {}\n", script.replace('\n', "\n> "));
     if std::env::var_os("RECORD").is_some() {
         let scripts = parse(&fs::read_to_string(path)?).into_iter();
-        let recorded: io::Result<String> = scripts.map(|(it, _)| Ok(written(&it) + &real(shell, &it)?)).collect();
+        let recorded: io::Result<String> =
+            scripts.map(|(it, _)| Ok(written(&it) + &real(shell, &it)?)).collect();
         fs::write(path, recorded?)?;
     }
     let mut faults = String::new();
     for (script, expected) in parse(&fs::read_to_string(path)?) {
         let actual = simulated(shell, &script)?;
         if actual != expected {
-            faults += &format!("{}-- real --\n{expected}-- simulated --\n{actual}\n", written(&script));
+            faults +=
+                &format!("{}-- real --\n{expected}-- simulated --\n{actual}\n", written(&script));
         }
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
@@ -78,8 +85,17 @@ fn real(shell: &str, script: &str) -> io::Result<String> {
     let folder = tempfile::tempdir()?;
     let (mut reader, writer) = io::pipe()?;
     let mut command = std::process::Command::new(shell);
-    command.args(["-c", script]).current_dir(&folder).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    command.env_clear().env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8").env("HOME", "/home/ansible");
+    command
+        .args(["-c", script])
+        .current_dir(&folder)
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
+    command
+        .env_clear()
+        .env("PATH", "/usr/bin:/bin")
+        .env("LANG", "C.UTF-8")
+        .env("HOME", "/home/ansible");
     if fs::metadata(&folder)?.uid() == 0 {
         std::os::unix::fs::chown(&folder, Some(UNPRIVILEGED), Some(UNPRIVILEGED))?;
         command.uid(UNPRIVILEGED).gid(UNPRIVILEGED);

@@ -81,6 +81,9 @@ fn sed(p: &mut Process) -> Result<i32> {
     let commands = parse::script(&script, syntax).ok_or_else(|| p.unsupported(&script))?;
     let mut joined = String::new();
     for path in options.inputs() {
+        if p.is_dir(path)? && options.has("i") {
+            return p.fail(4, format!("couldn't edit {path}: not a regular file"));
+        }
         let text = p.read_text(path);
         let Some(text) = p.attempt(text, || format!("can't read {path}"))? else { continue };
         match options.value("i") {
