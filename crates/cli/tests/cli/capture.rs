@@ -10,7 +10,7 @@ use understudy_lab::{Lab, Plan};
 const BEFORE: &str = "mkdir -p /etc/app/conf.d; cd /etc/app; echo SECRET-content > private.conf
     chmod 600 private.conf; echo same > same.conf; echo port=1 > public.conf; touch conf.d/a conf.d/b
     ln -s /etc/app /srv/app; groupadd ops; useradd -m -G ops -p SECRET-hash deploy";
-const STATE: &str = "find /etc /home /root /srv /tmp /var/tmp -printf '%p %m %s %T@\\n' | sort";
+const STATE: &str = "find /etc /home /root /srv /tmp /var/tmp -path /srv/busybox -prune -o -printf '%p %m %s %T@\\n' | sort";
 const PLAYBOOK: &str = r#"
 - hosts: all
   become: true

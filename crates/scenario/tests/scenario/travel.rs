@@ -109,3 +109,30 @@ fn a_file_cannot_break_out_of_a_report() {
     assert!(report.contains("````yaml\n```\n# big\n````\n"), "{report}");
     assert!(report.ends_with("```console\n$ ansible-playbook a.yml\nok\n```\n"), "{report}");
 }
+
+/// `cargo xtask record` installs the reference.
+#[test]
+#[allow(clippy::disallowed_methods)]
+fn a_zip_runs_under_real_ansible() {
+    let reference = format!("{}/.cache/understudy/reference/bin", std::env::var("HOME").unwrap());
+    if !std::path::Path::new(&reference).is_dir() {
+        return eprintln!("A zip is not run under real Ansible: {reference} is missing");
+    }
+    let files = [
+        ("site.yml", "[{hosts: all, gather_facts: false, tasks: [{debug: {var: a}}]}]"),
+        ("my'hosts", "web1\n"),
+    ];
+    let zip = format!("{}/exported.zip", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(
+        &zip,
+        scenario("-i my'hosts -e a=$b --assume-ok site.yml", &files).to_zip().unwrap(),
+    )
+    .unwrap();
+    let script = r#"PATH=$1:$PATH; rm -rf "$0.d"; python -m zipfile -e "$0" "$0.d" && sh "$0.d/run-playbook.sh" 2>&1"#;
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, &zip, &reference])
+        .env("LANG", "C.UTF-8")
+        .output();
+    let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(printed.contains(r#""a": "$b""#), "{printed}");
+}

@@ -132,8 +132,10 @@ impl FileSystem {
     }
 
     pub fn rename(&mut self, caller: &Caller, from: &str, to: &str) -> Result<()> {
-        let (source, inode) = self.occupied(caller, from)?;
+        // Linux walks to both folders before it looks for the source.
+        self.place(caller, from, false)?;
         let target = self.place(caller, to, false)?;
+        let (source, inode) = self.occupied(caller, from)?;
         let is_dir = self.node(inode).is_dir();
         if to.ends_with('/') && !is_dir {
             return fail(Errno::NotADirectory, to);

@@ -207,20 +207,13 @@ impl<'a> Walk<'a> {
 }
 
 fn field(p: &Process, letter: char, path: &str, found: &Metadata) -> Option<String> {
-    let in_stat = [
-        ('p', 'n'),
-        ('m', 'a'),
-        ('M', 'A'),
-        ('u', 'U'),
-        ('g', 'G'),
-        ('U', 'u'),
-        ('G', 'g'),
-        ('s', 's'),
-        ('n', 'h'),
-    ];
+    let in_stat =
+        [('p', 'n'), ('m', 'a'), ('M', 'A'), ('U', 'u'), ('G', 'g'), ('s', 's'), ('n', 'h')];
     match letter {
         'f' => Some(last_name(path).to_owned()),
         'h' => Some(path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()),
+        'u' => Some(p.session.host().user_label(found.uid)),
+        'g' => Some(p.session.host().group_label(found.gid)),
         'y' => Some(kind_letter(found.kind).into()),
         'l' => Some(found.link_target.clone().unwrap_or_default()),
         _ => stat_field(p, in_stat.into_iter().find(|(own, _)| *own == letter)?.1, path, found),

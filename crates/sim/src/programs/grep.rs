@@ -1,6 +1,6 @@
 //! `grep`, `egrep` and `fgrep`.
 
-use understudy_system::{Error, FileKind, Machine, Result};
+use understudy_system::{Errno, Error, FileKind, Machine, Result};
 
 use super::Table;
 use super::regex::{Regex, Syntax};
@@ -95,11 +95,13 @@ impl Search {
             false if self.is_left_out(path) => Ok(()),
             false => p.read_text(path).and_then(|text| self.scan(p, &text, path)),
         };
+        // A folder opens, and only then fails to be read.
+        let is_folder = outcome.as_ref().is_err_and(|error| error.is(Errno::IsADirectory));
         match outcome {
             Err(Error::Os { .. }) if self.options.has("s") => p.status = 2,
             outcome => _ = p.attempt(outcome, || path.to_owned())?,
         }
-        Ok(())
+        if is_folder { self.scan(p, "", path) } else { Ok(()) }
     }
 
     fn is_left_out(&self, path: &str) -> bool {

@@ -52,11 +52,16 @@ impl Regex {
         syntax: Syntax,
         ignore_case: bool,
     ) -> Result<Self> {
-        let translated = match (syntax, pattern.split_once("\\K")) {
+        let spelt = if syntax == Syntax::Perl {
+            with_blanks_spelt_out(pattern)
+        } else {
+            pattern.to_owned()
+        };
+        let translated = match (syntax, spelt.split_once("\\K")) {
             (Syntax::Fixed, _) => Some(escape(pattern)),
             (Syntax::Perl, _) if pattern.contains("[:") => None,
             (Syntax::Perl, Some((dropped, kept))) => Some(format!("{dropped}(?P<{KEPT}>{kept})")),
-            (Syntax::Perl, None) => Some(pattern.to_owned()),
+            (Syntax::Perl, None) => Some(spelt.clone()),
             _ => translate(pattern, syntax == Syntax::Extended),
         };
         let flags = Flags::DOT_ALL | if ignore_case { Flags::IGNORE_CASE } else { Flags::empty() };
@@ -89,6 +94,19 @@ impl Regex {
         }
         Groups(spans)
     }
+}
+
+/// Python has no `\h`.
+fn with_blanks_spelt_out(pattern: &str) -> String {
+    let (mut out, mut characters, mut in_set) = (String::new(), pattern.chars(), false);
+    while let Some(character) = characters.next() {
+        match (character, (character == '\\').then(|| characters.next()).flatten()) {
+            (_, Some('h')) => out.push_str(if in_set { " \t" } else { "[ \t]" }),
+            (_, escaped) => out.extend([character].into_iter().chain(escaped)),
+        }
+        in_set = (in_set || character == '[') && character != ']';
+    }
+    out
 }
 
 fn gave_up(_: understudy_text::regex::Error) -> understudy_system::Error {

@@ -198,7 +198,7 @@ impl Simulation {
         &self,
         work: impl FnOnce(&mut Session) -> understudy_system::Result<T>,
     ) -> io::Result<T> {
-        let outcome = self.visit(CONTROLLER, |host| {
+        let outcome = self.visit(CONTROLLER, false, |host| {
             let identity = self.controller_identity(&host);
             let mut session = Session::new(host, identity);
             let outcome = work(&mut session);

@@ -112,10 +112,10 @@ impl Simulation {
         host
     }
 
-    /// Lends a host out, with its clock set, and takes it back.
-    fn visit<T>(&self, name: &str, work: impl FnOnce(Host) -> (Host, T)) -> T {
-        // A module on the controller may read the controller's files while it runs.
-        let taken = (name != CONTROLLER).then(|| self.state.lock().hosts.remove(name)).flatten();
+    /// Lends a host out, with its clock set, and takes it back. `keeps_copy` is for work that
+    /// reads the controller's files while it has the controller.
+    fn visit<T>(&self, name: &str, keeps_copy: bool, work: impl FnOnce(Host) -> (Host, T)) -> T {
+        let taken = (!keeps_copy).then(|| self.state.lock().hosts.remove(name)).flatten();
         let mut host = taken.unwrap_or_else(|| self.host(name));
         host.clock = host.clock.max(self.state.lock().clock);
         host.clock.tick();

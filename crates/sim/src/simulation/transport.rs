@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::rc::Rc;
 
 use understudy_modules::{
-    ControllerFiles, Failure, Reply, Request, Target, Transfer, Transport, Verdict, execute, find,
+    Content, ControllerFiles, Failure, Reply, Request, Target, Transfer, Transport, Verdict,
+    execute, find,
 };
 use understudy_system::{Error, Identity};
 use understudy_value::{Value, map};
@@ -30,15 +31,18 @@ impl Simulation {
         let name = if is_local { CONTROLLER } else { &target.host };
         let transfer =
             Deferred { files: ControllerFiles { request, controller: self }, fetched: None.into() };
-        let mut reply =
-            self.visit(name, |mut host| match self.log_in(&mut host, target, is_local) {
+        let streams =
+            request.attachments.iter().any(|it| matches!(it.content, Content::Stored { .. }));
+        let mut reply = self.visit(name, streams && name == CONTROLLER, |mut host| {
+            match self.log_in(&mut host, target, is_local) {
                 Ok((login, identity)) => self.serve(
                     Session { login, ..Session::new(host, identity) },
                     request,
                     &transfer,
                 ),
                 Err(error) => (host, Failure::from(error).into()),
-            });
+            }
+        });
         if let Some(Err(error)) =
             transfer.fetched.take().map(|bytes| transfer.files.deliver(&mut &bytes[..]))
         {

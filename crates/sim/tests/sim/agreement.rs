@@ -33,7 +33,7 @@ const COMMANDS: [&str; 30] = [
     "chgrp G P",
     "ls P",
     "test -w P",
-    "readlink -f P",
+    "readlink P",
     "sed -i s/one/three/ P",
     "grep -c t P",
     "useradd -N U",
@@ -48,6 +48,7 @@ const USERS: [&str; 2] = ["ann", "bob"];
 const GROUPS: [&str; 2] = ["red", "blue"];
 const START: &str = "export LANG=C.UTF-8; umask 022; rm -rf /srv/t; mkdir -m 777 /srv/t; cd /srv/t
     for u in ann bob; do userdel $u; done 2>/dev/null; for g in red blue; do groupdel $g; done 2>/dev/null
+    { groupadd -g 2000 highest; useradd -u 2000 -g highest highest; } 2>/dev/null
     useradd -N ann; groupadd red\n";
 const END: &str =
     "find . -printf '%p %y %m %u %g %l\\n' | sort; find . -type f | sort | xargs -r md5sum
@@ -58,6 +59,7 @@ fn pick<'a>(chance: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 pub(crate) fn file_calls() -> Result<(), Failed> {
+    let mut faults = String::new();
     for round in 0..200 {
         let folder = tempfile::tempdir()?;
         let mut real = LocalMachine::in_dir(&folder.path().to_string_lossy());
@@ -65,17 +67,20 @@ pub(crate) fn file_calls() -> Result<(), Failed> {
         let mut identity = simulated.identity().clone();
         (identity.umask, identity.current_dir) = (real.identity().umask, "/var/tmp".into());
         let mut simulated = understudy_sim::Session::new(simulated.end(), identity);
-        let (mut chance, mut done) = (crate::chance(round), Vec::new());
+        let mut chance = crate::chance(round);
         for _ in 0..40 {
             let step = (chance.u8(..11), pick(&mut chance, &PATHS), pick(&mut chance, &PATHS));
             let outcomes = [call(&mut real, step), call(&mut simulated, step)];
-            done.push(step);
             if outcomes[0] != outcomes[1] {
-                return Err(format!("after {done:?}, real and simulated gave {outcomes:#?}").into());
+                faults += &format!(
+                    "round {round}, {step:?}: real and simulated gave {outcomes:?}
+"
+                );
+                break;
             }
         }
     }
-    Ok(())
+    if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
 }
 
 fn call(machine: &mut dyn Machine, (kind, path, other): (u8, &str, &str)) -> String {
