@@ -46,7 +46,8 @@ impl Hosts {
     }
 
     /// Runs a line of `sh` on the target as its become user, and gives its input and output.
-    /// The line should `exec` a program that ends when its input does.
+    /// The line should `exec` a program that ends when its input does. It must be free of `$`, `!`
+    /// and `\`, which login shells and `sudo -i` would read.
     pub fn start(&self, target: &Target, line: &str) -> Result<Channel, Failure> {
         Route::to(target, &*self.controller)?.open(line, &self.controller)
     }

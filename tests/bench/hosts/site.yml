@@ -1,4 +1,4 @@
-# Facts, become, and 41 more module calls a host, in 22 tasks. A second run changes nothing.
+# Facts, become, and 40 more module calls a host, in 22 tasks. A second run changes nothing.
 - name: Set up an application
   hosts: all
   become: true

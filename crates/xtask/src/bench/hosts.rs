@@ -100,7 +100,7 @@ fn state_of(lab: &Lab) -> Result<Vec<String>> {
     lab.hosts().iter().map(|host| host.run(STATE)).collect()
 }
 
-/// Of a line through `cat` on the distant host.
+/// The quickest of a line through `cat` on the distant host, so that noise cannot flatter us.
 fn round_trip() -> Result<f64> {
     let lab = start(1, DELAY)?;
     let mut ssh = program("ssh");
@@ -108,15 +108,16 @@ fn round_trip() -> Result<f64> {
     let mut cat = ssh.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) = cat.stdin.take().zip(cat.stdout.take()).context("no pipes")?;
     let mut lines = BufReader::new(output).lines();
-    let seconds = median(|| {
+    let mut quickest = Duration::MAX;
+    for _ in 0..50 {
         let started = Instant::now();
         input.write_all(b"\n")?;
         lines.next().context("cat ended")??;
-        Ok(started.elapsed().as_secs_f64())
-    });
+        quickest = quickest.min(started.elapsed());
+    }
     drop(input);
     cat.wait()?;
-    seconds
+    Ok(quickest.as_secs_f64())
 }
 
 fn median(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
