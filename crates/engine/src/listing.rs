@@ -46,6 +46,20 @@ impl Job {
             .collect()
     }
 
+    /// Whether `--tags` and `--skip-tags` let the task run.
+    pub fn selects(&self, task: &Task) -> bool {
+        task.heritage.is_handler || self.shared.tags.selects(&task.heritage.tags)
+    }
+
+    /// Whether the play is known to have hosts before anything has run.
+    pub fn has_hosts(&self, play: &Arc<Play>) -> bool {
+        self.listed_play(play).is_ok_and(|listed| !listed.hosts.is_empty())
+    }
+
+    pub fn starts_midway(&self) -> bool {
+        self.shared.options.start_at_task.is_some()
+    }
+
     fn listed_play(&self, play: &Arc<Play>) -> Result<ListedPlay, Refusal> {
         let stage = Stage::before_hosts(&self.shared, &self.inventory, play, None)?;
         let opening = Opening::of(play, &stage)?;

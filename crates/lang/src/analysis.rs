@@ -18,6 +18,8 @@ pub struct Analysis {
     pub lookups: Vec<(Arc<str>, Vec<Value>)>,
     /// The files named by constants in `include`, `import` and `extends`.
     pub files: Vec<Arc<str>>,
+    /// `filter` or `test`, with a name that we do not have.
+    pub unknown_plugins: Vec<(&'static str, Arc<str>)>,
 }
 
 /// A variable with the attributes and constant subscripts that follow it.
@@ -176,6 +178,9 @@ impl Walk<'_> {
             ExprKind::Embedded(text) => {
                 let inner = Analysis::of_template(&text.to_string(), self.source.span_of(expr));
                 self.found.reads.extend(inner.unwrap_or_default().reads);
+            }
+            ExprKind::Apply(it) if it.plugin.is_none() => {
+                self.found.unknown_plugins.push((it.role.word(), it.name.clone()));
             }
             ExprKind::Call(callee, arguments) if callee.is_lookup() => self.lookup(arguments),
             _ => {}

@@ -92,7 +92,7 @@ impl Role {
         }
     }
 
-    fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         if self == Self::Filter { "filter" } else { "test" }
     }
 }

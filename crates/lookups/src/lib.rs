@@ -44,6 +44,10 @@ pub fn lookup(
     }
 }
 
+pub fn is_ours(name: &str) -> bool {
+    find(name).is_some()
+}
+
 /// Whether Ansible might have it: ours, a collection's, or one in a folder's `lookup_plugins`.
 pub fn is_known(name: &str, project: &Project, folders: &[String]) -> bool {
     let name = short(name);

@@ -1,6 +1,7 @@
 //! What travels between the engine and a host.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -59,6 +60,20 @@ pub struct Request {
     pub background: Option<Duration>,
     /// Where on the controller `fetch` may write.
     pub destination: Option<Destination>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// What it takes to run a Python module in place of ours. It stays on the controller.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The module's name in the task, which a module of the project's own may have too.
+    pub written: Option<String>,
+    /// The task's `collections`, innermost last.
+    pub collections: Vec<Arc<str>>,
+    /// Of the roles that the task is in.
+    pub folders: Vec<String>,
+    pub verbosity: u8,
 }
 
 /// Settled on the controller before the host is asked, so that the host has no say in it.

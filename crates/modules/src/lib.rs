@@ -19,10 +19,11 @@ mod settings;
 mod sources;
 
 pub use call::{
-    Attachment, Become, Content, Destination, Reply, Request, Target, Transfer, Transport, Verdict,
+    Attachment, Become, Content, Destination, Origin, Reply, Request, Target, Transfer, Transport,
+    Verdict,
 };
 pub use framework::{
-    Args, ControllerFiles, Failure, Kind, Module, Parameter, Rule, Support, Task, coerce, execute,
-    perform, prepare, validate,
+    Args, ControllerFiles, Failure, Kind, Module, Parameter, Rule, Support, Task, add_lines,
+    coerce, execute, perform, prepare, validate,
 };
 pub use registry::{all, find, is_known_elsewhere};

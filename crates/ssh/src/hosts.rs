@@ -1,7 +1,8 @@
 //! The transport: a pool of sessions, by route.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::{io, slice};
 
 use parking_lot::Mutex;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -11,7 +12,7 @@ use understudy_modules::{Failure, Reply, Request, Target, Transport};
 use crate::activity::{Activity, Busy};
 use crate::agents::Agents;
 use crate::route::{Login, Route};
-use crate::session::Session;
+use crate::session::{Session, deadline, give_up};
 use crate::{Channel, unreachable};
 
 /// Modules that may change an account or need it to have no processes.
@@ -29,27 +30,56 @@ const READ_AT_LOGIN: [&str; 7] = [
 /// Enough for some thousands of hosts.
 const OPEN_FILES: u64 = 16_384;
 
+type Pool<T> = Mutex<HashMap<Login, Vec<(Route, T)>>>;
+
+/// A program other than ours that stays running on a host.
+pub struct Guest {
+    pub channel: Channel,
+    /// The names of what it has been sent. Empty when it has just started.
+    pub has: HashSet<String>,
+    line: String,
+}
+
 /// Dropping it ends every session.
 pub struct Hosts {
     controller: Arc<dyn Controller>,
     agents: Agents,
     /// A session serves one task at a time, so hosts that delegate to the same one open several.
-    idle: Mutex<HashMap<Login, Vec<(Route, Session)>>>,
+    idle: Pool<Session>,
+    guests: Pool<Guest>,
     activity: Activity,
 }
 
 impl Hosts {
     pub fn new(controller: Arc<dyn Controller>) -> Self {
         raise_open_file_limit();
-        let (idle, activity) = Default::default();
-        Self { controller, agents: Agents::find(), idle, activity }
+        let (idle, guests, activity) = Default::default();
+        Self { controller, agents: Agents::find(), idle, guests, activity }
     }
 
-    /// Runs a line of `sh` on the target as its become user, and gives its input and output.
-    /// The line should `exec` a program that ends when its input does. It must be free of `$`, `!`
-    /// and `\`, which login shells and `sudo -i` would read.
-    pub fn start(&self, target: &Target, line: &str) -> Result<Channel, Failure> {
-        Route::to(target, &*self.controller)?.open(line, &self.controller)
+    /// Has `talk` settle a request with the program that a line of `sh` starts, as the target's
+    /// become user. The program should end when its input does. Unless `talk` fails, it is kept for
+    /// the next visit, for as long as a session would be.
+    /// The line must be free of `$`, `!` and `\`, which login shells and `sudo -i` would read.
+    pub fn visit(
+        &self,
+        target: &Target,
+        line: &str,
+        request: &Request,
+        talk: impl FnOnce(&mut Guest) -> io::Result<Result<Reply, Failure>>,
+    ) -> Result<Reply, Failure> {
+        let controller = &*self.controller;
+        let route = self.route(target, slice::from_ref(request))?;
+        let mut guest = self.guest(&route, line)?;
+        guest.channel.set_deadline(deadline(request));
+        let reply = self
+            .running(target, || talk(&mut guest))
+            .map_err(|error| give_up(Some(&mut guest.channel), &error, request, controller))??;
+        self.guests.lock().entry(route.login.clone()).or_default().push((route.clone(), guest));
+        if changes_login(request, &reply) {
+            self.close(&route.login, |_| true);
+        }
+        Ok(reply)
     }
 
     /// The hosts now in a task, the longest waited for first. There are none while a connection
@@ -71,23 +101,18 @@ impl Hosts {
         replies: &mut Vec<Reply>,
     ) -> Result<(), Failure> {
         let controller = &*self.controller;
-        let route = Route::to(target, controller)?;
-        if requests.iter().any(|request| MAY_TOUCH_ACCOUNTS.contains(&request.module.as_str())) {
-            self.close(&route.login, |other| other.becomes_unprivileged() && *other != route);
-        }
-        if controller.is_interrupted() {
-            return Err(unreachable(crate::INTERRUPTED_BEFORE));
-        }
+        let route = self.route(target, requests)?;
         let mut session = self.session(&route)?;
-        let outcome =
-            self.activity.running(&target.host, || session.run(requests, controller, replies));
-        if controller.is_interrupted() {
-            self.activity.cut_short.lock().insert(target.host.clone());
-        }
+        let outcome = self.running(target, || session.run(requests, controller, replies));
         match outcome {
             Ok(()) => self.keep(route.clone(), session),
             Err(error) => {
-                return Err(session.give_up(&error, &requests[replies.len()], controller));
+                return Err(give_up(
+                    session.channel(),
+                    &error,
+                    &requests[replies.len()],
+                    controller,
+                ));
             }
         }
         if requests.iter().zip(replies).any(|(request, reply)| changes_login(request, reply)) {
@@ -96,9 +121,43 @@ impl Hosts {
         Ok(())
     }
 
+    /// Also ends the sessions that would be in the requests' way.
+    fn route(&self, target: &Target, requests: &[Request]) -> Result<Route, Failure> {
+        let route = Route::to(target, &*self.controller)?;
+        let touches_accounts = |request: &Request| {
+            MAY_TOUCH_ACCOUNTS.contains(&request.module.trim_start_matches("ansible.builtin."))
+        };
+        if requests.iter().any(touches_accounts) {
+            self.close(&route.login, |other| other.becomes_unprivileged() && *other != route);
+        }
+        if self.controller.is_interrupted() {
+            return Err(unreachable(crate::INTERRUPTED_BEFORE));
+        }
+        Ok(route)
+    }
+
+    fn running<T>(&self, target: &Target, work: impl FnOnce() -> T) -> T {
+        let outcome = self.activity.running(&target.host, work);
+        if self.controller.is_interrupted() {
+            self.activity.cut_short.lock().insert(target.host.clone());
+        }
+        outcome
+    }
+
+    fn guest(&self, route: &Route, line: &str) -> Result<Guest, Failure> {
+        while let Some(mut guest) = take(&self.guests, route, |guest| guest.line == line) {
+            if guest.channel.is_quiet() {
+                return Ok(guest);
+            }
+            guest.channel.close();
+        }
+        let channel = self.activity.connecting(|| route.open(line, &self.controller))?;
+        Ok(Guest { channel, has: HashSet::new(), line: line.to_owned() })
+    }
+
     /// A session that died while idle is replaced: nothing was sent to it, so nothing runs twice.
     fn session(&self, route: &Route) -> Result<Session, Failure> {
-        while let Some(mut session) = self.take_idle(route) {
+        while let Some(mut session) = take(&self.idle, route, |_| true) {
             if session.is_ready() {
                 return Ok(session);
             }
@@ -107,24 +166,29 @@ impl Hosts {
         self.activity.connecting(|| Session::open(route, &self.agents, &self.controller))
     }
 
-    fn take_idle(&self, route: &Route) -> Option<Session> {
-        let mut idle = self.idle.lock();
-        let sessions = idle.get_mut(&route.login)?;
-        let index = sessions.iter().rposition(|(other, _)| other == route)?;
-        Some(sessions.swap_remove(index).1)
-    }
-
     fn keep(&self, route: Route, session: Session) {
         self.idle.lock().entry(route.login.clone()).or_default().push((route, session));
     }
 
     fn close(&self, login: &Login, which: impl Fn(&Route) -> bool) {
-        let closing: Vec<_> = match self.idle.lock().get_mut(login) {
-            Some(sessions) => sessions.extract_if(.., |(route, _)| which(route)).collect(),
-            None => return,
-        };
-        closing.into_iter().for_each(|(_, mut session)| session.close());
+        take_all(&self.idle, login, &which).iter_mut().for_each(Session::close);
+        for mut guest in take_all(&self.guests, login, &which) {
+            guest.channel.close();
+        }
     }
+}
+
+fn take<T>(pool: &Pool<T>, route: &Route, fits: impl Fn(&T) -> bool) -> Option<T> {
+    let mut pool = pool.lock();
+    let idle = pool.get_mut(&route.login)?;
+    let index = idle.iter().rposition(|(other, it)| other == route && fits(it))?;
+    Some(idle.swap_remove(index).1)
+}
+
+fn take_all<T>(pool: &Pool<T>, login: &Login, which: impl Fn(&Route) -> bool) -> Vec<T> {
+    let mut pool = pool.lock();
+    let Some(idle) = pool.get_mut(login) else { return Vec::new() };
+    idle.extract_if(.., |(route, _)| which(route)).map(|(_, it)| it).collect()
 }
 
 impl Transport for Hosts {

@@ -17,7 +17,7 @@ mod shell;
 pub use activity::Busy;
 pub use channel::Channel;
 pub use helper::serve_as_helper;
-pub use hosts::Hosts;
+pub use hosts::{Guest, Hosts};
 
 use understudy_modules::Failure;
 

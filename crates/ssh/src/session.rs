@@ -74,8 +74,7 @@ impl Session {
         }
         for request in requests {
             let files = ControllerFiles { request, controller };
-            let deadline =
-                request.timeout.and_then(|it| Instant::now().checked_add(it)?.checked_add(GRACE));
+            let deadline = deadline(request);
             replies.push(match self {
                 Self::InProcess(_) if controller.is_interrupted() => Err(ErrorKind::Interrupted)?,
                 Self::InProcess(system) => execute(request, system, &files),
@@ -94,33 +93,6 @@ impl Session {
         Ok(())
     }
 
-    /// Ends a session that failed during `request`, and says so.
-    pub(crate) fn give_up(
-        mut self,
-        error: &io::Error,
-        request: &Request,
-        controller: &dyn Controller,
-    ) -> Failure {
-        const DOUBT: &str = "It may have run, in whole or in part, and was not tried again";
-        let failure = match request.timeout.filter(|_| error.kind() == ErrorKind::TimedOut) {
-            _ if controller.is_interrupted() => {
-                unreachable(format!("The run was interrupted during this task. {DOUBT}."))
-            }
-            Some(limit) => Failure::timed_out(limit),
-            None => {
-                let mut reason = self.channel().map(Channel::close).unwrap_or_default();
-                if matches!(error.kind(), ErrorKind::Other | ErrorKind::InvalidData) {
-                    reason = error.to_string();
-                }
-                let message =
-                    format!("The connection was lost during this task. {DOUBT}. {reason}");
-                unreachable(message.trim_end())
-            }
-        };
-        self.channel().map(Channel::kill);
-        failure
-    }
-
     pub(crate) fn is_ready(&mut self) -> bool {
         self.channel().is_none_or(|channel| channel.is_quiet())
     }
@@ -130,7 +102,7 @@ impl Session {
         self.channel().map(Channel::close);
     }
 
-    fn channel(&mut self) -> Option<&mut Channel> {
+    pub(crate) fn channel(&mut self) -> Option<&mut Channel> {
         match self {
             Self::InProcess(_) => None,
             Self::Agent(channel) => Some(channel),
@@ -139,9 +111,39 @@ impl Session {
     }
 }
 
+/// Ends a session that failed during `request`, and says so.
+pub(crate) fn give_up(
+    mut channel: Option<&mut Channel>,
+    error: &io::Error,
+    request: &Request,
+    controller: &dyn Controller,
+) -> Failure {
+    const DOUBT: &str = "It may have run, in whole or in part, and was not tried again";
+    let failure = match request.timeout.filter(|_| error.kind() == ErrorKind::TimedOut) {
+        _ if controller.is_interrupted() => {
+            unreachable(format!("The run was interrupted during this task. {DOUBT}."))
+        }
+        Some(limit) => Failure::timed_out(limit),
+        None => {
+            let mut reason = channel.as_deref_mut().map(Channel::close).unwrap_or_default();
+            if matches!(error.kind(), ErrorKind::Other | ErrorKind::InvalidData) {
+                reason = error.to_string();
+            }
+            let message = format!("The connection was lost during this task. {DOUBT}. {reason}");
+            unreachable(message.trim_end())
+        }
+    };
+    channel.map(Channel::kill);
+    failure
+}
+
 /// Empty if the process ended without one.
 fn greeting(channel: &mut Channel) -> String {
     let mut line = String::new();
     let _ = channel.take(100).read_line(&mut line);
     line
+}
+
+pub(crate) fn deadline(request: &Request) -> Option<Instant> {
+    Instant::now().checked_add(request.timeout?)?.checked_add(GRACE)
 }

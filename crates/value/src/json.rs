@@ -6,7 +6,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::python::iso_format;
-use crate::{Data, Map, Value, float_repr};
+use crate::{Data, FileName, Map, Value, float_repr};
 
 /// The options of `json.dumps`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +27,16 @@ pub fn dump(value: &Value, style: Style<'_>) -> String {
 /// The values come out untrusted and without positions.
 pub fn parse(text: &str) -> Result<Value, serde_json::Error> {
     serde_json::from_str(text).map(|Plain(value)| value)
+}
+
+/// As [`parse`], but an integer beyond 64 bits keeps all its digits.
+pub fn parse_exactly(text: &str) -> Result<Value, serde_json::Error> {
+    // serde_json rounds or refuses such an integer. The slower YAML reader does not.
+    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 19) {
+        serde_json::from_str::<serde::de::IgnoredAny>(text)?;
+        return crate::yaml::parse(text, FileName::default(), false).or_else(|_| parse(text));
+    }
+    parse(text)
 }
 
 struct Writer<'a> {

@@ -27,6 +27,10 @@ pub(crate) fn run(suites: &[Suite]) -> Result<()> {
             ("ssh", "openssh-client"),
             ("ip", "iproute2"),
         ])?;
+        if understudy_lab::available().is_ok() {
+            tools::reference()?;
+            tools::collections()?;
+        }
         left_out.extend(
             understudy_lab::available().err().map(|cause| format!("the tests over SSH: {cause}")),
         );

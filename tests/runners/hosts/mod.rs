@@ -3,6 +3,7 @@
 mod agent;
 mod faults;
 mod limits;
+mod python;
 mod rig;
 mod sessions;
 
@@ -30,13 +31,15 @@ const BOTH_WAYS: [Test; 14] = [
     ("large_file", limits::large_file),
 ];
 
-const AGENT_ONLY: [Test; 6] = [
+const AGENT_ONLY: [Test; 8] = [
     ("uploaded_once", agent::uploaded_once),
     ("falls_back_to_sh", agent::falls_back_to_sh),
     ("one_round_trip_a_task", agent::one_round_trip_a_task),
     ("kills", faults::kills),
     ("dead_session_is_replaced", faults::dead_session_is_replaced),
     ("many_hosts", limits::many_hosts),
+    ("python_modules", python::python_modules),
+    ("what_is_missing", python::what_is_missing),
 ];
 
 pub(crate) fn trials(binary: fn() -> Result<&'static str>) -> impl Iterator<Item = Trial> {

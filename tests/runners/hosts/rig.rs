@@ -21,6 +21,8 @@ pub(super) struct Setup {
 pub(super) struct Rig {
     pub(super) setup: Setup,
     pub(super) lab: Lab,
+    /// For the runs, besides the lab's.
+    pub(super) environment: Vec<(&'static str, PathBuf)>,
 }
 
 pub(super) struct Running {
@@ -42,7 +44,7 @@ impl Setup {
     }
 
     pub(super) fn with(self, plan: &Plan) -> Result<Rig> {
-        let rig = Rig { setup: self, lab: Lab::start(plan)? };
+        let rig = Rig { setup: self, lab: Lab::start(plan)?, environment: Vec::new() };
         for play in fs::read_dir("plays")? {
             let play = play?;
             fs::copy(play.path(), rig.file(play.file_name()))?;
@@ -81,6 +83,7 @@ impl Rig {
         let mut command = Command::new(self.setup.binary);
         command.args(["run", "-i", "inventory.ini"]).args(arguments.split(' '));
         command.current_dir(self.lab.folder()).envs(self.lab.environment());
+        command.envs(self.environment.clone());
         command.env("UNDERSTUDY_AGENT", self.setup.agent.to_string()).process_group(0);
         let child =
             command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).spawn()?;

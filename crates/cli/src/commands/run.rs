@@ -3,16 +3,21 @@
 use std::sync::Arc;
 
 use understudy_controller::Controller;
-use understudy_engine::Options;
+use understudy_engine::{Options, Refusal};
 use understudy_local::LocalController;
-use understudy_report::{Style, Text};
+use understudy_python::{Library, Obstacle, WithPython, obstacles};
+use understudy_report::{Severity, Sources, Style, Text};
 use understudy_scenario::{Flags, Launch, Link};
 use understudy_ssh::Hosts;
+use understudy_value::{Problem, Span};
 
 use crate::console::Console;
 use crate::failure::{Exit, Failure};
 use crate::performance::{self, Reporting};
 use crate::progress;
+
+/// Ansible's exit code for a module that it cannot find.
+const CANNOT_LOAD: i32 = 4;
 
 #[derive(clap::Args)]
 #[command(mut_arg("simulation", |it| it.hide(true)), mut_arg("assume_ok", |it| it.hide(true)))]
@@ -34,10 +39,15 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
     let launch = Launch::open(controller.clone(), flags)?;
     let options = with_passwords(&launch, launch.options(reporting.json))?;
     let job = launch.load(options, true)?;
+    let library = Library::new(launch.project.clone());
+    if !launch.flags.only_lists() {
+        warn_or_stop(obstacles(&job, &library), &launch, console)?;
+    }
     controller.catch_interrupts()?;
     let hosts = Hosts::new(controller);
     let exit = progress::shown(&hosts, console, || {
-        performance::perform(&launch, &job, &hosts, &reporting, console)
+        let transport = WithPython { hosts: &hosts, library: &library };
+        performance::perform(&launch, &job, &transport, &reporting, console)
     });
     if let names @ [_, ..] = hosts.cut_short().as_slice() {
         let mut text = Text::default();
@@ -45,6 +55,29 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
         console.err(text);
     }
     exit
+}
+
+/// Stops for a task that is sure to be reached, rather than leave hosts half configured.
+fn warn_or_stop(
+    obstacles: Vec<Obstacle>,
+    launch: &Launch,
+    console: &Console,
+) -> Result<(), Failure> {
+    console.configure(launch);
+    let (certain, possible): (Vec<_>, Vec<_>) = obstacles.into_iter().partition(|it| it.is_certain);
+    for Obstacle { problem, .. } in possible {
+        let message = format!("This task will fail if it is reached. {}", problem.message);
+        let warning = Problem { message, ..problem };
+        console.err(
+            Sources::new(launch.project.controller().clone()).problem(Severity::Warning, &warning),
+        );
+    }
+    if certain.is_empty() {
+        return Ok(());
+    }
+    let mut problems: Vec<_> = certain.into_iter().map(|it| it.problem).collect();
+    problems.push(Problem::new(Span::default(), "Nothing was run, and no host was changed."));
+    Err(Refusal { problems, exit_code: CANNOT_LOAD }.into())
 }
 
 pub(crate) fn refuse_link(flags: &Flags) -> Result<(), Failure> {

@@ -31,8 +31,9 @@ impl Trial<'_> {
     pub(super) fn arguments(&self, name: &str, module: Option<&Module>) -> Tried<Map> {
         let action = &self.on.task.action;
         let mut written = self.module_defaults(name, module.is_some())?;
-        let raw =
-            action.args.get(RAW_PARAMS).filter(|_| module.is_some_and(|module| !module.free_form));
+        let raw = action.args.get(RAW_PARAMS).filter(|raw| {
+            module.map_or_else(|| raw.to_string().starts_with("{{"), |module| !module.free_form)
+        });
         for template in action.more_args.iter().chain(raw) {
             let resolved = self.resolve(Phase::Arguments, "", template)?;
             let cause = || format!("Action 'ansible.builtin.{name}' does not support raw params.");
@@ -102,6 +103,7 @@ impl Trial<'_> {
         for wanted in self.stand_in_for(name).iter().map(String::as_str).chain([name]) {
             let is_for_it = |key: &str| {
                 understudy_modules::find(key).map_or(key, |module| module.name) == wanted
+                    || !is_ours && (is_short_for(key, wanted) || is_short_for(wanted, key))
             };
             if let Some((_, args)) = entries().rfind(|(key, _)| key.as_str().is_some_and(is_for_it))
             {
@@ -152,4 +154,8 @@ impl Trial<'_> {
         }
         Ok(merged.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
     }
+}
+
+fn is_short_for(short: &str, full: &str) -> bool {
+    full.rsplit('.').next() == Some(short)
 }

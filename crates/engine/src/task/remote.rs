@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxBuildHasher;
 use understudy_controller::Controller;
-use understudy_modules::{Reply, Request, Target, Verdict};
+use understudy_modules::{Origin, Reply, Request, Target, Verdict};
 use understudy_trace::{Basis, Event, Phase};
 use understudy_value::{Map, Problem, Value, map};
 
@@ -37,12 +37,25 @@ impl Trial<'_> {
             no_log: attempt.no_log,
             timeout: seconds(self.number_of("timeout")?.unwrap_or(settings.task_timeout as f64)),
             background: self.number(task.background.as_ref(), "async")?.and_then(seconds),
+            origin: self.origin(),
             ..Request::default()
         };
         let poll = seconds(
             self.number(task.poll.as_ref(), "poll")?.unwrap_or(settings.poll_interval as f64),
         );
         Ok(Call { request, target: self.target()?, poll })
+    }
+
+    fn origin(&self) -> Origin {
+        let (action, heritage) = (&self.on.task.action, &self.on.task.heritage);
+        let roles = heritage.role.iter().flat_map(|used| used.parents.iter().chain([&used.role]));
+        let roles = roles.flat_map(|role| [role].into_iter().chain(&role.dependencies));
+        Origin {
+            written: action.module.map(|_| action.written.to_string()),
+            collections: heritage.collections.clone(),
+            folders: roles.map(|role| role.path.clone()).collect(),
+            verbosity: self.on.run.shared.options.verbosity,
+        }
     }
 
     pub(super) fn send(&mut self, call: &Call) -> Map {
@@ -81,6 +94,10 @@ impl Trial<'_> {
                 .into_iter()
                 .flat_map(Value::listed)
                 .for_each(|warning| run.warn(span, warning.to_string()));
+            let notices = result.get("deprecations").into_iter().flat_map(Value::listed);
+            for message in notices.filter_map(|notice| notice.get("msg")) {
+                (run.emit)(Event::Deprecation(Problem::new(span, message.to_string())));
+            }
         }
         if !result.contains_key("failed")
             && result.get("rc").is_some_and(|rc| rc.is_truthy() && rc.as_str() != Some("0"))

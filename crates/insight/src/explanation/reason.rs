@@ -99,6 +99,10 @@ fn ran(step: &Step, attempt: &Attempt) -> String {
             "Not run: check mode saw only that its `creates` or `removes` is not yet satisfied."
                 .to_owned()
         }
+        (Basis::Python, None) => {
+            let outcome = if changed { "a change" } else { "no change" };
+            format!("It ran as a Python module, which reported {outcome}.")
+        }
         (_, Some(held)) => {
             format!(
                 "It ran, and is `{}` because its `changed_when` was {held}.",

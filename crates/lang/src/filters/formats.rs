@@ -1,6 +1,6 @@
 //! JSON and YAML.
 
-use understudy_value::{Data, FileName, Value, json, yaml};
+use understudy_value::{Data, Value, json, yaml};
 
 use super::Family;
 use crate::error::fail;
@@ -123,11 +123,8 @@ fn from_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     args.bind_named(["profile", "strict"])?;
     let text = value.text()?;
     t.spend(text.len().saturating_mul(2))?;
-    let parsed = json::parse(text).map_err(|error| Error::new(format!("invalid JSON: {error}")))?;
-    // serde_json rounds an integer beyond 64 bits. The slower YAML reader does not.
-    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 19) {
-        return Ok(yaml::parse(text, FileName::default(), false).unwrap_or(parsed).into());
-    }
+    let parsed =
+        json::parse_exactly(text).map_err(|error| Error::new(format!("invalid JSON: {error}")))?;
     Ok(parsed.into())
 }
 

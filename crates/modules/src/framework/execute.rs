@@ -63,7 +63,8 @@ fn run(module: &Module, host: &mut Host) -> Outcome {
     host.call(module, &request.args)
 }
 
-fn add_lines(result: &mut Map) {
+/// Gives `stdout` and `stderr` their `_lines`.
+pub fn add_lines(result: &mut Map) {
     for stream in ["stdout", "stderr"] {
         if let Some(text) = result.text(stream) {
             let lines: Value = understudy_text::lines::split(text).collect();

@@ -13,7 +13,7 @@ mod validate;
 pub use args::Args;
 pub use controller::{Task, perform, prepare};
 pub use declaration::{Kind, Module, Parameter, Rule, Support};
-pub use execute::execute;
+pub use execute::{add_lines, execute};
 pub use failure::Failure;
 pub use transfer::ControllerFiles;
 pub use validate::{coerce, validate};

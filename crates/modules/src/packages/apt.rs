@@ -148,7 +148,9 @@ fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome
         _ => {
             let installed = tool.installed(host)?;
             if matches!(state, State::Present | State::Latest) {
-                tool.pending(&installed, State::Present, names).into_iter().try_for_each(|name| require_candidate(host, name))?;
+                tool.pending(&installed, State::Present, names)
+                    .into_iter()
+                    .try_for_each(|name| require_candidate(host, name))?;
             }
             tool.converge(host, &installed, state, names)?
         }
@@ -184,7 +186,9 @@ fn require_candidate(host: &Host, name: &str) -> Outcome<()> {
     }
     let policy = host.consult(["apt-cache", "policy", "--", wanted.name])?;
     match policy.out().lines().find_map(|line| line.trim().strip_prefix("Candidate: ")) {
-        Some(version) if !wanted.accepts(&Manager::Apt, version) => fail!("no available installation candidate for {name}"),
+        Some(version) if !wanted.accepts(&Manager::Apt, version) => {
+            fail!("no available installation candidate for {name}")
+        }
         _ => Ok(()),
     }
 }

@@ -88,7 +88,13 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         return Err(failure);
     }
     // Ansible shows only the files that come or go.
-    host.set_diff(edits.iter().filter(|edit| edit.before.is_empty() || edit.after.is_empty()).map(diff).collect::<Value>());
+    host.set_diff(
+        edits
+            .iter()
+            .filter(|edit| edit.before.is_empty() || edit.after.is_empty())
+            .map(diff)
+            .collect::<Value>(),
+    );
     let paths = |is_wanted: fn(&&Edit) -> bool| {
         edits.iter().filter(is_wanted).map(|edit| &edit.path).collect::<Value>()
     };

@@ -113,7 +113,13 @@ const OPTIONS: &[(&str, &str, &str)] = &[
 ];
 
 /// The options that imply a target.
-const TARGETS: [(&str, &str); 5] = [("log_prefix", "LOG"), ("log_level", "LOG"), ("reject_with", "REJECT"), ("set_dscp_mark", "DSCP"), ("set_dscp_mark_class", "DSCP")];
+const TARGETS: [(&str, &str); 5] = [
+    ("log_prefix", "LOG"),
+    ("log_level", "LOG"),
+    ("reject_with", "REJECT"),
+    ("set_dscp_mark", "DSCP"),
+    ("set_dscp_mark_class", "DSCP"),
+];
 
 fn run(args: &Args, host: &mut Host) -> Outcome {
     let programs: &[&str] = match args.str("ip_version") {

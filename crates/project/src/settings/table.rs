@@ -47,6 +47,8 @@ settings! {
     roles_path: Vec<String> = colon_paths("DEFAULT_ROLES_PATH", "ROLES_PATH roles_path", "{home}/roles:/usr/share/ansible/roles:/etc/ansible/roles");
     collections_path: Vec<String> = colon_paths("COLLECTIONS_PATHS", "COLLECTIONS_PATH collections_path", "{home}/collections:/usr/share/ansible/collections");
     library: Vec<String> = colon_paths("DEFAULT_MODULE_PATH", "LIBRARY library", "{home}/plugins/modules:/usr/share/ansible/plugins/modules");
+    module_utils: Vec<String> = colon_paths("DEFAULT_MODULE_UTILS_PATH", "MODULE_UTILS module_utils", "{home}/plugins/module_utils:/usr/share/ansible/plugins/module_utils");
+    interpreter_python: String = text("INTERPRETER_PYTHON", "PYTHON_INTERPRETER interpreter_python", "auto");
     action_plugins: Vec<String> = colon_paths("DEFAULT_ACTION_PLUGIN_PATH", "ACTION_PLUGINS action_plugins", "{home}/plugins/action:/usr/share/ansible/plugins/action");
     lookup_plugins: Vec<String> = colon_paths("DEFAULT_LOOKUP_PLUGIN_PATH", "LOOKUP_PLUGINS lookup_plugins", "{home}/plugins/lookup:/usr/share/ansible/plugins/lookup");
     yaml_extensions: Vec<String> = list("YAML_FILENAME_EXTENSIONS", "YAML_FILENAME_EXT yaml_valid_extensions", ".yml,.yaml,.json");

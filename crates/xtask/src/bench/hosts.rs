@@ -11,7 +11,7 @@ use super::runners::{self, Runner};
 use crate::shell::{Run, program};
 
 const PLAY: &str = "tests/bench/hosts/site.yml";
-const HOSTS: usize = 10;
+pub(super) const HOSTS: usize = 10;
 const DELAY: Duration = Duration::from_millis(20);
 /// A figure is the median of as many runs as start within this time, up to `MOST_RUNS`.
 const TIME_A_FIGURE: Duration = Duration::from_secs(4);
@@ -35,7 +35,7 @@ pub(crate) fn run(quick: bool) -> Result<()> {
 
     // What the others leave is compared with what this one does.
     let lab = start(HOSTS, Duration::ZERO)?;
-    let tasks = play(&by_agent, &lab)?.1.matches("\nTASK [").count();
+    let tasks = play(&by_agent, &lab, PLAY)?.1.matches("\nTASK [").count();
     let state = state_of(&lab)?;
     let measure = |runner: &Runner| measure(runner, &state).map(|times| (runner.name, times));
     let mut rows = vec![measure(&by_agent)?, measure(&by_sh)?, measure(&volant)?];
@@ -53,7 +53,7 @@ fn measure(runner: &Runner, state: &[String]) -> Result<Times> {
     let fresh = median(|| {
         last = None;
         let lab = last.insert(start(HOSTS, Duration::ZERO)?);
-        let (seconds, _) = play(runner, lab)?;
+        let (seconds, _) = play(runner, lab, PLAY)?;
         ensure!(state_of(lab)? == state, "{} left fresh hosts in another state", runner.name);
         Ok(seconds)
     })?;
@@ -62,7 +62,7 @@ fn measure(runner: &Runner, state: &[String]) -> Result<Times> {
     ensure!(state_of(&lab)? == state, "{} changed converged hosts", runner.name);
 
     let lab = start(1, DELAY)?;
-    play(runner, &lab)?;
+    play(runner, &lab, PLAY)?;
     let distant = median(|| replay(runner, &lab))?;
     Ok(Times { converged, fresh: Some(fresh), distant: Some(distant) })
 }
@@ -71,26 +71,26 @@ fn measure(runner: &Runner, state: &[String]) -> Result<Times> {
 fn measure_slowest(runner: &Runner, converged: &Lab, state: &[String]) -> Result<Times> {
     eprintln!("Timing {}", runner.name);
     let lab = start(1, Duration::ZERO)?;
-    play(runner, &lab)?;
+    play(runner, &lab, PLAY)?;
     ensure!(state_of(&lab)? == state[..1], "{} left a fresh host in another state", runner.name);
     Ok(Times { converged: replay(runner, converged)?, fresh: None, distant: None })
 }
 
-fn start(hosts: usize, delay: Duration) -> Result<Lab> {
+pub(super) fn start(hosts: usize, delay: Duration) -> Result<Lab> {
     Lab::start(&Plan { hosts, delay, ..Plan::default() })
 }
 
-fn play(runner: &Runner, lab: &Lab) -> Result<(f64, String)> {
+pub(super) fn play(runner: &Runner, lab: &Lab, playbook: &str) -> Result<(f64, String)> {
     let mut command = program(&runner.program);
     command.args(runner.subcommand).arg("-i").arg(lab.inventory());
-    command.args(["-f", &HOSTS.to_string(), PLAY]).envs(lab.environment());
+    command.args(["-f", &HOSTS.to_string(), playbook]).envs(lab.environment());
     let started = Instant::now();
     let output = command.envs(runner.environment.clone()).read()?;
     Ok((started.elapsed().as_secs_f64(), output))
 }
 
 fn replay(runner: &Runner, lab: &Lab) -> Result<f64> {
-    let (seconds, output) = play(runner, lab)?;
+    let (seconds, output) = play(runner, lab, PLAY)?;
     let unchanged = output.matches(" changed=0 ").count();
     ensure!(unchanged == lab.hosts().len(), "{} changed something again:\n{output}", runner.name);
     Ok(seconds)

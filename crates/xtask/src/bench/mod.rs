@@ -1,6 +1,7 @@
 //! Benchmarks. Each prints a Markdown table, and wants a quiet machine.
 
 mod hosts;
+mod python;
 mod runners;
 
 use anyhow::Result;
@@ -16,6 +17,8 @@ pub(crate) enum Bench {
         #[arg(long)]
         quick: bool,
     },
+    /// Understudy and Mitogen on modules in Python, on disposable SSH hosts
+    Python,
     /// The playground in Chromium: how soon its grid shows, and how much there is to download
     Page,
 }
@@ -23,6 +26,7 @@ pub(crate) enum Bench {
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     match bench {
         Bench::Hosts { quick } => hosts::run(*quick),
+        Bench::Python => python::run(),
         Bench::Page => {
             crate::build::trunk("build --release")?.run()?;
             command("node tests/browser/bench.js").run()

@@ -181,8 +181,10 @@ fn enrol(p: &mut Process, user: &str, group: &str, joins: bool, message: &str) -
 
 fn chage(p: &mut Process) -> Result<i32> {
     change(p, "m|mindays= M|maxdays= W|warndays= I|inactive= E|expiredate=", |options| {
-        let [min, max, warn, inactive, expires] = ["m", "M", "W", "I", "E"].map(|name| options.value(name).map(str::parse).transpose().ok());
-        let ageing = Ageing { min: min?, max: max?, warn: warn?, inactive: inactive?, expires: expires? };
+        let [min, max, warn, inactive, expires] = ["m", "M", "W", "I", "E"]
+            .map(|name| options.value(name).map(str::parse).transpose().ok());
+        let ageing =
+            Ageing { min: min?, max: max?, warn: warn?, inactive: inactive?, expires: expires? };
         Some(AccountChange::ChangeUser(UserSettings { ageing, ..UserSettings::default() }))
     })
 }

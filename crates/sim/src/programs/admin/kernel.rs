@@ -2,8 +2,8 @@
 
 use understudy_system::Result;
 
-use crate::{Host, Process};
 use crate::programs::Table;
+use crate::{Host, Process};
 
 pub(super) const PROGRAMS: Table = &[("lsmod", lsmod), ("modprobe", modprobe)];
 
@@ -43,9 +43,14 @@ fn entry(name: &str) -> String {
 pub(super) fn load_at_boot(host: &mut Host) {
     let folder = "/etc/modules-load.d";
     let paths = host.names_in(folder).into_iter().map(|name| format!("{folder}/{name}"));
-    let lists: Vec<&str> = paths.chain(["/etc/modules".into()]).filter_map(|path| host.files.text(&path)).collect();
-    let is_listed = |name: &&str| lists.iter().flat_map(|list| list.lines()).any(|line| line.trim() == *name);
-    host.rewrite(MODULES, KNOWN.split_whitespace().filter(is_listed).map(entry).collect::<String>());
+    let lists: Vec<&str> =
+        paths.chain(["/etc/modules".into()]).filter_map(|path| host.files.text(&path)).collect();
+    let is_listed =
+        |name: &&str| lists.iter().flat_map(|list| list.lines()).any(|line| line.trim() == *name);
+    host.rewrite(
+        MODULES,
+        KNOWN.split_whitespace().filter(is_listed).map(entry).collect::<String>(),
+    );
 }
 
 fn lsmod(p: &mut Process) -> Result<i32> {

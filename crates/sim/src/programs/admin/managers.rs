@@ -11,7 +11,8 @@ use crate::programs::Table;
 pub(super) const PROGRAMS: Table = &[
     ("apk", apk),
     ("apt", apt),
-    ("apt-cache", apt_cache), ("apt-get", apt),
+    ("apt-cache", apt_cache),
+    ("apt-get", apt),
     ("apt-mark", apt_mark),
     ("dnf", dnf),
     ("dnf5", dnf),
@@ -93,10 +94,17 @@ fn apt_cache(p: &mut Process) -> Result<i32> {
     let options = p.options("")?;
     let ["policy", name] = words(&options.operands)[..] else { return p.beyond() };
     let host = p.session.host().clone();
-    let installed = host.packages.installed.get(name).filter(|it| !it.residual).map_or("(none)", |it| &it.version);
+    let installed = host
+        .packages
+        .installed
+        .get(name)
+        .filter(|it| !it.residual)
+        .map_or("(none)", |it| &it.version);
     match host.candidate(name) {
         Some(candidate) if candidate.is_empty() || installed.is_empty() => return p.beyond(),
-        Some(candidate) => p.println(format!("{name}:\n  Installed: {installed}\n  Candidate: {candidate}")),
+        Some(candidate) => {
+            p.println(format!("{name}:\n  Installed: {installed}\n  Candidate: {candidate}"))
+        }
         None => {}
     }
     Ok(0)

@@ -1,0 +1,3 @@
+class FilterModule:
+    def filters(self) -> dict:
+        return {"shout": str.upper}
