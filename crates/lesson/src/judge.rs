@@ -164,7 +164,7 @@ impl Check {
         };
         let unseen =
             if self.unseen.is_empty() { "" } else { ", in a fleet that you have not seen" };
-        format!("Not so on {host}{unseen}{earlier}.")
+        format!("Not so on `{host}`{unseen}{earlier}.")
     }
 
     fn miss(&self, scenario: &Scenario, why: String) -> Box<Miss> {

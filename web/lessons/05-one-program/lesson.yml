@@ -2,7 +2,6 @@ version: 1
 chapter: Conditions
 title: One program, filtered for each host
 command: -i inventory.ini site.yml
-predict: true
 hints:
   - The `os_family` of Rocky and of Fedora is `RedHat`.
   - Copy the task, change `apt` to `dnf`, and change the condition.

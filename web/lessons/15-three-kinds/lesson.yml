@@ -3,7 +3,6 @@ chapter: Check mode
 title: Three kinds of support
 command: -i inventory.ini site.yml
 opens: check
-predict: true
 hints:
   - 'Add `creates: /srv/db/ready` below `cmd`. It also makes the real run idempotent.'
 checks:

@@ -71,7 +71,11 @@ impl Batch<'_> {
 
         if rescued {
             let failure = map! { "ansible_failed_task" => done.failed_task(task), "ansible_failed_result" => &done.outcome.result };
-            done.effects.push(Effect::Store { stored: Stored::Set, on: None, vars: failure });
+            done.effects.push(Effect::Store {
+                stored: Stored::Set,
+                on: Some(host.name.clone()),
+                vars: failure,
+            });
         }
         let reported = understudy_trace::Attempt {
             detail: done.outcome.detail.take(),
@@ -104,7 +108,7 @@ impl Batch<'_> {
     }
 
     /// `any_errors_fatal`: the others fail too, though the recap does not say so.
-    pub(super) fn fail_everyone(&self, at: StepId, twice: bool) {
+    pub(super) fn fail_everyone(&self, at: StepId, twice: bool, here: &[Arc<Host>]) {
         for host in self.hosts {
             let mut state = host.state.lock();
             state.flow = match state.flow {
@@ -113,8 +117,13 @@ impl Batch<'_> {
                 _ => continue,
             };
             state.failed_at.get_or_insert(at);
-            state.failed_twice = twice.then_some(Twice::Pending);
+            state.failed_twice = twice.then_some(Twice::Spent);
             (state.is_delisted, state.is_out) = (true, true);
+        }
+        // Those that wait elsewhere in the block have its `rescue` behind them already.
+        for host in here {
+            let mut state = host.state.lock();
+            state.failed_twice = state.failed_twice.and(Some(Twice::Pending));
         }
         self.hosts_changed();
     }

@@ -71,7 +71,7 @@ impl Batch<'_> {
             run_once && results.iter().any(|done| done.outcome.status == Status::Failed);
         let inclusions = self.apply(&started, results, run_once);
         if has_failure && is_fatal {
-            self.fail_everyone(started.step.id, fails_all_twice);
+            self.fail_everyone(started.step.id, fails_all_twice, idle);
         }
         self.include(&started, inclusions, walk)?;
         self.check_failure_limit(started.step.id);

@@ -45,7 +45,7 @@ pub(crate) struct Done {
 }
 
 pub(crate) enum Effect {
-    /// `on` is the delegate, under `delegate_facts`.
+    /// On the named host alone, or else on whoever receives the result.
     Store {
         stored: Stored,
         on: Option<Arc<str>>,

@@ -7,15 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use understudy_lab::{Lab, Plan};
 
+use super::median;
 use super::runners::{self, Runner};
 use crate::shell::{Run, program};
 
 const PLAY: &str = "tests/bench/hosts/site.yml";
 pub(super) const HOSTS: usize = 10;
 const DELAY: Duration = Duration::from_millis(20);
-/// A figure is the median of as many runs as start within this time, up to `MOST_RUNS`.
-const TIME_A_FIGURE: Duration = Duration::from_secs(4);
-const MOST_RUNS: usize = 9;
 /// All that the play leaves on a host.
 const STATE: &str = "paths='/srv/shop /etc/profile.d/shop.sh'
     find $paths -printf '%p %y %m %u %g %l\\n' | sort
@@ -118,15 +116,6 @@ fn round_trip() -> Result<f64> {
     drop(input);
     cat.wait()?;
     Ok(quickest.as_secs_f64())
-}
-
-fn median(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let (started, mut figures) = (Instant::now(), Vec::new());
-    while figures.len() < MOST_RUNS && started.elapsed() < TIME_A_FIGURE {
-        figures.push(run()?);
-    }
-    figures.sort_by(f64::total_cmp);
-    Ok(figures[(figures.len() - 1) / 2])
 }
 
 fn report(rows: &[(&str, Times)], tasks: usize, round_trip: f64) {

@@ -1,16 +1,25 @@
 //! Benchmarks. Each prints a Markdown table, and wants a quiet machine.
 
+mod controller;
 mod hosts;
 mod python;
 mod runners;
+
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Subcommand;
 
 use crate::shell::{Run, command};
 
+/// A figure is the median of as many runs as start within this time, up to `MOST_RUNS`.
+const TIME_A_FIGURE: Duration = Duration::from_secs(4);
+const MOST_RUNS: usize = 9;
+
 #[derive(Subcommand)]
 pub(crate) enum Bench {
+    /// Templating and simulating: against volant, and at ten times the size
+    Controller,
     /// Understudy and its peers on disposable SSH hosts, which need root
     Hosts {
         /// Leave out Mitogen and ansible-core
@@ -25,6 +34,7 @@ pub(crate) enum Bench {
 
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     match bench {
+        Bench::Controller => controller::run(),
         Bench::Hosts { quick } => hosts::run(*quick),
         Bench::Python => python::run(),
         Bench::Page => {
@@ -32,4 +42,13 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
             command("node tests/browser/bench.js").run()
         }
     }
+}
+
+fn median(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let (started, mut figures) = (Instant::now(), Vec::new());
+    while figures.len() < MOST_RUNS && started.elapsed() < TIME_A_FIGURE {
+        figures.push(run()?);
+    }
+    figures.sort_by(f64::total_cmp);
+    Ok(figures[(figures.len() - 1) / 2])
 }

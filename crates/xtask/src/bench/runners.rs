@@ -23,10 +23,14 @@ pub(super) struct Runner {
     pub(super) environment: Vec<(&'static str, OsString)>,
 }
 
-pub(super) fn understudy() -> Result<[Runner; 2]> {
+pub(super) fn understudy_binary() -> Result<PathBuf> {
     command("cargo build --release --locked --bin understudy").run()?;
+    Ok(target_folder()?.join("release/understudy"))
+}
+
+pub(super) fn understudy() -> Result<[Runner; 2]> {
+    let program = understudy_binary()?;
     agents::build(std::env::consts::ARCH)?;
-    let program = target_folder()?.join("release/understudy");
     Ok([("Understudy", "true"), ("Understudy, plain sh", "false")].map(|(name, agent)| Runner {
         name,
         program: program.clone(),
