@@ -5,9 +5,10 @@ export DEBIAN_FRONTEND=noninteractive LC_ALL=C PATH=/usr/sbin:/usr/bin:/sbin:/bi
 root=$2.partial
 
 bootstrap() {
+    # shellcheck disable=SC2016 # apt expands it.
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n '1{/^http:/p}')
     packages=openssh-server,sudo,python3,python3-apt,systemd,systemd-sysv,dbus,acl,procps,iproute2,ca-certificates,tini,busybox-static
-    debootstrap --variant=minbase --include=$packages bookworm "$root" $mirror
+    debootstrap --variant=minbase --include=$packages bookworm "$root" ${mirror:+"$mirror"}
 }
 
 configure() {

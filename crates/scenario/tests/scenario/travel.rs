@@ -110,12 +110,13 @@ fn a_file_cannot_break_out_of_a_report() {
     assert!(report.ends_with("```console\n$ ansible-playbook a.yml\nok\n```\n"), "{report}");
 }
 
-/// `cargo xtask record` installs the reference.
+/// `cargo xtask test` installs the reference.
 #[test]
 #[allow(clippy::disallowed_methods)]
 fn a_zip_runs_under_real_ansible() {
     let reference = format!("{}/.cache/understudy/reference/bin", std::env::var("HOME").unwrap());
     if !std::path::Path::new(&reference).is_dir() {
+        assert!(std::env::var_os("CI").is_none(), "CI must run this, and {reference} is missing");
         return eprintln!("A zip is not run under real Ansible: {reference} is missing");
     }
     let files = [

@@ -1,9 +1,10 @@
 # What a POSIX sh needs in order to stand in for the agent. Comment lines are not sent.
 # $_u_mark is random. Every answer is: output, mark, status, a note, mark.
-_u_locale=${LC_ALL+set}:${LC_ALL-} _u_partial= _u_scratch=
+_u_locale=${LC_ALL+set}:${LC_ALL-} _u_partial='' _u_scratch=''
 trap 'rm -rf "$_u_partial" "$_u_scratch"' EXIT
 trap exit HUP INT PIPE TERM
 
+# shellcheck disable=SC2154 # The controller sets the mark first.
 _u_end() { printf '\n%s%s %s\n%s.\n' "$_u_mark" "$1" "${2-}" "$_u_mark"; }
 _u_fail() { echo "$1"; return 1; }
 
@@ -105,6 +106,7 @@ _u_runnable() {
     _u_refuse program "$_u_why"
 }
 
+# shellcheck disable=SC2012 # Only the mode column is read.
 _u_enter() { cd -P "$1" 2>/dev/null || _u_refuse folder "$(ls -d "$1/." 2>&1 >/dev/null | tail -n 1)"; }
 _u_refuse() { printf '%s%s %s' "$_u_mark" "$1" "$2" >&2; exit; }
 
