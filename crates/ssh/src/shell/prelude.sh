@@ -106,7 +106,7 @@ _u_runnable() {
     _u_refuse program "$_u_why"
 }
 
-# shellcheck disable=SC2012 # Only the mode column is read.
+# shellcheck disable=SC2012 # Only the complaint of ls is read.
 _u_enter() { cd -P "$1" 2>/dev/null || _u_refuse folder "$(ls -d "$1/." 2>&1 >/dev/null | tail -n 1)"; }
 _u_refuse() { printf '%s%s %s' "$_u_mark" "$1" "$2" >&2; exit; }
 
