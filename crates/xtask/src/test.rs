@@ -5,7 +5,7 @@ use std::env;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use crate::shell::{Run, command, find_program, target_folder};
+use crate::shell::{Run, command, find_program, program, target_folder};
 use crate::{build, tools};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -56,6 +56,7 @@ pub(crate) fn run(suites: &[Suite]) -> Result<()> {
         command("cargo test --locked --workspace --no-fail-fast --quiet")
             .env("UNDERSTUDY", &binary)
             .run()?;
+        program(&binary).args(["lesson", "check", "web/lessons"]).run()?;
     }
     if has_browser && wanted(Suite::Wasm) {
         cases_in_browser()?;

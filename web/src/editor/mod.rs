@@ -22,7 +22,7 @@ pub(crate) fn Source() -> Html {
     let chosen = use_state(|| None);
     let show_tree = {
         let chosen = chosen.setter();
- Callback::from(move |show| chosen.set(Some(show)))
+        Callback::from(move |show| chosen.set(Some(show)))
     };
     let has_room = !browser::is_phone() && !browser::is_embedded() && workspace.study.is_none();
     let shown = chosen.unwrap_or(has_room);

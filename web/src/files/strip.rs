@@ -19,8 +19,8 @@ pub(crate) fn FileStrip() -> Html {
     // The open file may lie beyond the edge.
     let strip = use_node_ref();
     use_effect_with((workspace.file.clone(), workspace.pane, strip.clone()), |(.., strip)| {
- scroll_to_current(strip);
- });
+        scroll_to_current(strip);
+    });
     let button = |path: &String| {
         let path = AttrValue::from(path.clone());
         let (current, label) = (workspace.file == path, path.clone());

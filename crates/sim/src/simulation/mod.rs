@@ -48,7 +48,12 @@ impl Simulation {
     /// Every host is a fresh Debian until [`Simulation::load`] says otherwise.
     pub fn new(project: Project, assume_ok: bool) -> Self {
         let chance = fastrand::Rng::with_seed(SEED);
-        let state = State { hosts: BTreeMap::new(), clock: Clock::default(), chance, given: Arc::new(project.files()) };
+        let state = State {
+            hosts: BTreeMap::new(),
+            clock: Clock::default(),
+            chance,
+            given: Arc::new(project.files()),
+        };
         let environment = project.environment();
         Self {
             project,

@@ -106,7 +106,11 @@ impl Project {
     }
 
     /// Repeats on the controller the edits made since it was given the `earlier` files.
-    pub(super) fn bring_up_to_date(&self, host: &mut Host, earlier: &BTreeMap<String, ProjectFile>) {
+    pub(super) fn bring_up_to_date(
+        &self,
+        host: &mut Host,
+        earlier: &BTreeMap<String, ProjectFile>,
+    ) {
         let (folder, mut files) = (self.folder(), self.files());
         for deleted in earlier.keys().filter(|name| !files.contains_key(*name)) {
             host.files.put_absent(&path::absolute(&folder, deleted));
