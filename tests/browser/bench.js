@@ -89,16 +89,13 @@ async function edits(hosts, tasks, count) {
   );
   await page.goto(site.url);
   await page.locator(".summary strong").first().waitFor();
-  await page.locator(".cm-line", { hasText: "Task 0 @" }).getByText("Task 0 @").click();
-  await page.keyboard.press("Home");
-  for (const _ of "- { name: ") await page.keyboard.press("ArrowRight");
+  await page.locator(".cm-content").press("ControlOrMeta+Home");
+  for (const _ of playbook.split("Task 0")[0]) await page.keyboard.press("ArrowRight");
   const times = [];
   for (let edit = 1; edit <= count; edit++) {
-    const [time] = await Promise.all([
-      page.evaluate(timeEdit, "x".repeat(edit)),
-      page.keyboard.type("x"),
-    ]);
-    times.push(time);
+    const watch = await page.evaluateHandle(timeEdit, "x".repeat(edit));
+    await page.keyboard.type("x");
+    times.push(await watch.evaluate(({ done }) => done));
   }
   await page.close();
   return times;
@@ -107,7 +104,7 @@ async function edits(hosts, tasks, count) {
 /**
  * Runs in the page, from the key's `beforeinput` until the grid is whole.
  * @param {string} prefix What the first task's name will start with.
- * @returns {Promise<{first: number, all: number, gap: number}>}
+ * @returns {{done: Promise<{first: number, all: number, gap: number}>}}
  */
 function timeEdit(prefix) {
   const grid = document.querySelector("[role=grid]");
@@ -125,7 +122,7 @@ function timeEdit(prefix) {
     frame(start);
   };
   addEventListener("beforeinput", begin, { once: true, capture: true });
-  return new Promise((resolve) => {
+  const done = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (grid.querySelector(`[title^="${prefix}Task 0"]`))
         times.first ??= performance.now() - start;
@@ -136,6 +133,7 @@ function timeEdit(prefix) {
     });
     observer.observe(grid, { subtree: true, childList: true, attributes: true });
   });
+  return { done };
 }
 
 /**

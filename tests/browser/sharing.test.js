@@ -111,6 +111,12 @@ journey("a draft survives a reload, a second tab and a link", async (visit) => {
   assert.deepEqual(stored.match(/(?<=msg: )\w+/g).sort(), ["four", "three", "two"]);
 });
 
+journey("a link of version 1 opens in its mode, on its cell", async (visit) => {
+  const fragment = readFileSync("tests/browser/fixtures/link-v1.txt", "utf8").trim();
+  const it = await visit({ url: `${siteUrl()}#${fragment}` });
+  await it.sees(it.inspector, /Migrate the database on app2.*missed/s);
+});
+
 journey("a draft of version 1 opens", async (visit) => {
   const draft = JSON.parse(readFileSync("tests/browser/fixtures/draft-v1.json", "utf8"));
   const it = await visit({ draft });

@@ -10,10 +10,13 @@ pub(super) fn content(cell: Cell, said: Option<&String>) -> Html {
     let mark = |look: Look| html! { <span class={look.icon_class()} /> };
     let main = match (cell.verdict, said.filter(|text| !text.is_empty())) {
         (Some(verdict), _) => {
+            let diverges = verdict.diverges();
             let verdict = Look::of_verdict(verdict);
+            let between =
+                if diverges { mark(Look { icon: "differs", ..verdict }) } else { icon("arrow") };
             html! {
                 <>
-                    <span class="pair">{mark(Look::of(cell.check))}{icon("arrow")}{mark(look)}</span>
+                    <span class="pair">{mark(Look::of(cell.check))}{between}{mark(look)}</span>
                     <span class={classes!("mark", tone_class(verdict.tone))}><span class="clipped">{verdict.word}</span></span>
                 </>
             }
