@@ -37,11 +37,12 @@ impl Play {
     }
 
     /// Its name before templating, which for a nameless play is its host pattern.
+    /// Ansible does not template one that it has joined from a list.
     pub fn name(&self) -> Value {
         self.keyword("name").filter(|name| name.is_truthy()).cloned().unwrap_or_else(|| {
             let patterns: Vec<_> = self.hosts.listed().iter().map(Value::to_string).collect();
-            let marks = self.hosts.listed().first().map(|first| first.marks).unwrap_or_default();
-            Value::from(patterns.join(",")).at(self.hosts.span).marked(marks)
+
+            Value::from(patterns.join(",")).at(self.hosts.span).marked(self.hosts.marks)
         })
     }
 

@@ -126,7 +126,7 @@ impl<'a> Trial<'a> {
         Ok(Control {
             loop_var: name("loop_var")?.unwrap_or_else(|| "item".into()),
             index_var: name("index_var")?,
-            label: control.get("label").filter(|label| !label.is_null()),
+            label: control.get("label").filter(|label| label.is_truthy()),
             pause: self.number(control.get("pause"), "pause")?.and_then(seconds),
             is_extended: flag("extended")?.unwrap_or(false),
             shows_all_items: flag("extended_allitems")?.unwrap_or(true),

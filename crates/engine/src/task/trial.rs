@@ -165,6 +165,7 @@ impl<'a> Trial<'a> {
             self.attempt.check = is_checking;
         }
         self.attempt.diff = self.flag("diff")?.unwrap_or(self.attempt.diff);
+        self.number_of("timeout")?;
         self.delegates_facts = self.flag("delegate_facts")?.unwrap_or(false);
         self.notify = self
             .keyword("notify")?

@@ -57,6 +57,7 @@ pub(super) const OF_RUN: &[&str] = &[
     "ansible_current_hosts",
     "ansible_failed_hosts",
     "ansible_search_path",
+    "environment",
     "ansible_inventory_sources",
 ];
 
@@ -89,6 +90,7 @@ pub(super) fn of_run(variables: &Variables<'_>, name: &str) -> Option<Value> {
         "ansible_play_hosts" => hosts()?.remaining.clone(),
         "ansible_play_batch" | "play_hosts" | "ansible_current_hosts" => hosts()?.batch.clone(),
         "ansible_failed_hosts" => hosts()?.failed.clone(),
+        "environment" => variables.heritage()?.environment.iter().collect(),
         "ansible_search_path" => variables.heritage().map(|_| search_path(stage))?.into(),
         _ => return None,
     })

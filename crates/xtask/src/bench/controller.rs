@@ -45,6 +45,9 @@ struct Job {
     variables: String,
 }
 
+/// Makes a job so many times its usual size.
+type Scalable<'a> = &'a dyn Fn(usize) -> Job;
+
 pub(crate) fn run() -> Result<()> {
     ensure!(tools::debian(&[("time", "time")])?, "install GNU time to measure memory");
     let (ours, volant) = (runners::understudy_binary()?, runners::volant()?);
@@ -90,7 +93,7 @@ pub(crate) fn run() -> Result<()> {
             .collect()
     };
     let alone = |tasks| Job { hosts: 1, tasks, ..Job::default() };
-    let grown: [(&str, &Runner, &dyn Fn(usize) -> Job); 8] = [
+    let grown: [(&str, &Runner, Scalable<'_>); 8] = [
         ("100 hosts, 40 controller-side tasks", &run, &|times| job(100 * times, PLAIN, 40)),
         ("The same, reading `hostvars` and `groups`", &run, &|times| {
             job(100 * times, HOSTVARS, 40)
