@@ -6,7 +6,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
 import {
   activateHover,
   closeHoverTooltips,
@@ -17,14 +17,16 @@ import {
 } from "@codemirror/view";
 import type { Description, Page } from "./page";
 
+const TAB_FREE_MS = 5000;
+
 export function assistance(page: Page, path: string): Extension {
   return [
+    Prec.highest(keymap.of([{ key: "Escape", run: dismiss }])),
     autocompletion({ override: [(context) => complete(page, path, context)], icons: false }),
     hoverTooltip((view, offset) => describe(page, path, view, offset), { hideOnChange: true }),
     keymap.of([
       { key: "Tab", run: acceptCompletion },
       { key: "Mod-i", run: describeAtCursor },
-      { key: "Escape", run: dismiss },
     ]),
   ];
 }
@@ -65,9 +67,10 @@ function describeAtCursor(view: EditorView): boolean {
   return true;
 }
 
-/** Leaves the key unhandled, as Escape also frees Tab to move the focus. */
+/** Frees Tab to move the focus, even if this Escape goes on to close a list of completions. */
 function dismiss(view: EditorView): boolean {
   view.dispatch({ effects: closeHoverTooltips });
+  view.setTabFocusMode(TAB_FREE_MS);
   return false;
 }
 
