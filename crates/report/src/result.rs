@@ -48,10 +48,13 @@ fn is_hidden_by_debug(key: &str) -> bool {
 
 pub(crate) fn dump(result: Map, always_shown: bool, settings: &Settings) -> String {
     let mut result = Value::from(result);
-    if has_internal_key(&result) {
+    if has_odd_key(&result) {
         result.update_all(&mut |value| {
             if let Some(map) = value.as_map_mut() {
                 map.retain(|key, _| !is_internal(key));
+                // Here alone, Ansible spells a null key as Python does.
+                let under_null = map.shift_remove(&Value::null());
+                map.extend(under_null.map(|item| ("None".into(), item)));
             }
         });
     }
@@ -107,10 +110,12 @@ fn tidy(line: &str) -> String {
     tidied.into_iter().collect()
 }
 
-fn has_internal_key(value: &Value) -> bool {
+fn has_odd_key(value: &Value) -> bool {
     match &value.data {
-        Data::List(items) => items.iter().any(has_internal_key),
-        Data::Map(map) => map.iter().any(|(key, item)| is_internal(key) || has_internal_key(item)),
+        Data::List(items) => items.iter().any(has_odd_key),
+        Data::Map(map) => {
+            map.iter().any(|(key, item)| is_internal(key) || key.is_null() || has_odd_key(item))
+        }
         _ => false,
     }
 }

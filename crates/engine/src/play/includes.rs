@@ -103,16 +103,21 @@ impl Batch<'_> {
         drop(state);
         let result =
             map! { "changed" => false, "failed" => true, "msg" => &problem.message }.into();
+        let error = Some((Phase::Module, problem.clone()));
+        let label = request.label.clone();
+        let outcome =
+            Attempt { status: Status::Failed, result, error, label, ..Attempt::default() };
+        // In a loop, Ansible prints the error and no status line.
+        let items =
+            Vec::from_iter(started.task.looping.as_ref().map(|_| Arc::new(outcome.clone())));
+        if !items.is_empty() {
+            (self.run.emit)(Event::Error(problem));
+        }
         (self.run.emit)(Event::Finished(Arc::new(Cell {
             step: started.step.id,
             host: host.name.clone(),
-            outcome: Attempt {
-                status: Status::Failed,
-                result,
-                error: Some((Phase::Module, problem)),
-                ..Attempt::default()
-            },
-            items: Vec::new(),
+            outcome,
+            items,
             registered: None,
             ignored: false,
             rescued: walk.has_rescue && can_be_rescued,

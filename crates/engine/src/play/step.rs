@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use parking_lot::Mutex;
 use understudy_playbook::Task;
 use understudy_text::glob;
-use understudy_trace::{Absence, Event, Status, Step, StepId, StepKind};
+use understudy_trace::{Absence, EnclosureKind, Event, Status, Step, StepId, StepKind};
 use understudy_value::Value;
 
 use super::Batch;
@@ -71,7 +71,14 @@ impl Batch<'_> {
             run_once && results.iter().any(|done| done.outcome.status == Status::Failed);
         let inclusions = self.apply(&started, results, run_once);
         if has_failure && is_fatal {
-            self.fail_everyone(started.step.id, fails_all_twice, idle);
+            // The second failure reaches only the block that holds the task itself.
+            let holder = task.heritage.path.last().map(|enclosure| enclosure.kind);
+            let is_direct = matches!(holder, Some(EnclosureKind::Block | EnclosureKind::Rescue));
+            self.fail_everyone(
+                started.step.id,
+                fails_all_twice,
+                if is_direct { idle } else { &[] },
+            );
         }
         self.include(&started, inclusions, walk)?;
         self.check_failure_limit(started.step.id);

@@ -92,7 +92,9 @@ impl Batch<'_> {
 
     fn block(&self, block: &Block, outer: &Walk) -> Abortable {
         if block.rescue.is_empty() && block.always.is_empty() {
-            return self.nodes(&block.body, outer);
+            self.nodes(&block.body, outer)?;
+            outer.hosts.iter().for_each(|host| _ = passes_over(host));
+            return Ok(());
         }
         let mut walk = outer.running();
         let has_rescue = self.has_work(&block.rescue);

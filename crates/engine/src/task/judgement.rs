@@ -91,6 +91,9 @@ impl Trial<'_> {
             .then(|| (Phase::Judgement, Problem::new(span, "`failed_when` is true")));
         if result.is("failed") {
             result.set("exception", result::NO_TRACEBACK);
+            let usual =
+                "Task failed: Action failed: A 'failed_when' expression evaluated to 'True'.";
+            result.entry("msg".into()).or_insert_with(|| usual.into());
         }
     }
 
