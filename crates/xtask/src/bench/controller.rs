@@ -71,10 +71,10 @@ pub(crate) fn run() -> Result<()> {
     );
     let (plain, explained) = (
         measure(&simulate, &job(100, ORDINARY, 200))?.0,
-        measure(&ours("coverage"), &job(100, ORDINARY, 200))?.0,
+        measure(&ours("explain --host web0"), &job(100, ORDINARY, 200))?.0,
     );
     println!(
-        "100 hosts, 200 ordinary tasks: {plain:.2} s, and {explained:.2} s for `coverage`, which is two runs that explain\n"
+        "100 hosts, 200 ordinary tasks: {plain:.2} s, and {explained:.2} s with explanations\n"
     );
 
     let edit = |lines| {
@@ -134,7 +134,10 @@ fn measure(runner: &Runner, job: &Job) -> Result<(f64, u64)> {
     write(job, &folder)?;
     let seconds = median(|| {
         let mut command = program("time");
-        command.args(["-f", "%M", "-o", "memory"]).arg(&runner.program).args(runner.subcommand);
+        command
+            .args(["-f", "%M", "-o", "memory"])
+            .arg(&runner.program)
+            .args(runner.subcommand.iter().flat_map(|words| words.split(' ')));
         command
             .args(["-i", "inventory.ini", "site.yml"])
             .envs(runner.environment.clone())

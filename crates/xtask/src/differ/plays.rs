@@ -293,7 +293,7 @@ impl Maker {
             _ if self.chance(25) => {
                 json!({ "file": format!("{{{{ '{}' if n is odd else '{}' }}}}", self.file(place), self.file(place)) })
             }
-            _ if self.chance(4) => json!({ "file": "missing.yml" }),
+            _ if place.depth == 1 && self.chance(8) => json!({ "file": "missing.yml" }),
             _ => json!({ "file": self.file(place) }),
         };
         self.maybe(20, &mut args, "apply", |this| {
