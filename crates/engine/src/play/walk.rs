@@ -149,7 +149,14 @@ impl Batch<'_> {
 
     /// Tags can empty a `rescue`, which then rescues nothing.
     fn has_work(&self, nodes: &[Node]) -> bool {
-        Node::tasks(nodes).iter().any(|task| self.is_selected(task))
+        nodes.iter().any(|node| match node {
+            Node::Task(task) => self.is_selected(task),
+            Node::Block(Block { body, rescue, always }) => {
+                [body, rescue, always].into_iter().any(|part| self.has_work(part))
+            }
+            // Ansible ends each role with a hidden task that no tag leaves out.
+            Node::Role(..) => true,
+        })
     }
 
     fn role(&self, role: &Arc<Role>, body: &[Node], outer: &Walk) -> Abortable {

@@ -28,8 +28,8 @@ pub(super) const TESTS: Family = &[
     ("==", EQUAL),
     (">", GREATER),
     (">=", AT_LEAST),
-    ("all", |t, it, args| plain(args, it.items(t)?.iter().all(Object::is_truthy))),
-    ("any", |t, it, args| plain(args, it.items(t)?.iter().any(Object::is_truthy))),
+    ("all", |t, it, args| plain(args, !has_member_that_is(false, it, t)?)),
+    ("any", |t, it, args| plain(args, has_member_that_is(true, it, t)?)),
     ("contains", |t, it, args| it.contains(args.one("value")?, t)),
     ("divisibleby", |t, it, args| leaves(it, args.one("num")?, 0, t)),
     ("eq", EQUAL),
@@ -81,4 +81,15 @@ fn truthy(t: &Templar<'_>, value: &Object, args: &Args) -> Result<bool> {
     let converted =
         value.scalar().filter(|_| convert.flag()).and_then(|it| Value::from(it).to_flag());
     Ok(converted.unwrap_or(value.is_truthy()))
+}
+
+/// Stops at the first, so an undefined member after it does no harm.
+fn has_member_that_is(wanted: bool, list: &Object, t: &Templar<'_>) -> Result<bool> {
+    for member in list.members(t)? {
+        t.read(member.taint());
+        if member.truth()? == wanted {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
