@@ -84,6 +84,12 @@ impl RoleRequest {
     }
 }
 
+/// The file or the role that a dynamic include's templated arguments name.
+pub fn included_name(args: &Map) -> String {
+    let named = [crate::RAW_PARAMS, "file", "name", "role"].iter().find_map(|key| args.get(*key));
+    Value::from(named).to_string()
+}
+
 impl Loader<'_> {
     /// Loads what a dynamic include names. `args` are templated, and `loop_vars` are one item's.
     pub fn expand(
@@ -116,9 +122,7 @@ impl Loader<'_> {
 
     fn included(&self, include: &Task, args: &Map, loop_vars: Map) -> Loaded<Vec<Node>> {
         let span = include.span;
-        let subject =
-            [crate::RAW_PARAMS, "file", "name", "role"].iter().find_map(|key| args.get(*key));
-        let name = Value::from(subject).to_string();
+        let name = included_name(args);
         let enclosure =
             Enclosure { kind: EnclosureKind::Include, name: name.as_str().into(), span };
 

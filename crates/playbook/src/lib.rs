@@ -18,7 +18,7 @@ mod task_list;
 
 pub use action::{Action, RAW_PARAMS};
 pub use heritage::{Guard, Heritage};
-pub use include::{Expansion, RoleRequest};
+pub use include::{Expansion, RoleRequest, included_name};
 pub use loader::{Context, Fault, Loader, Refusal, check_variable_name};
 pub use model::{Block, Loop, Node, Play, Playbook, Register, Retry, Task};
 pub use role::{Role, RoleUse};

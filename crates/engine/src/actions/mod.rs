@@ -8,7 +8,7 @@ mod pause;
 mod stats;
 
 use understudy_modules::{Module, Reply};
-use understudy_playbook::{RAW_PARAMS, check_variable_name};
+use understudy_playbook::check_variable_name;
 use understudy_trace::Phase;
 use understudy_value::{Map, Value, map};
 
@@ -66,14 +66,8 @@ fn set_fact(written: &Map, trial: &mut Trial<'_>) -> Tried<Map> {
 
 /// Only asks: the play loads what its hosts asked for once all have answered.
 fn include(args: &Map, trial: &mut Trial<'_>) -> Map {
-    let subject = [RAW_PARAMS, "file", "name", "role"].iter().find_map(|key| args.get(*key));
-    let subject = Value::from(subject).to_string();
-    let request = IncludeRequest {
-        subject,
-        args: args.clone(),
-        loop_vars: trial.loop_vars.clone(),
-        label: None,
-    };
+    let request =
+        IncludeRequest { args: args.clone(), loop_vars: trial.loop_vars.clone(), label: None };
     trial.effects.push(Effect::Include(request));
     Map::new()
 }

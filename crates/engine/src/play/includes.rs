@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use understudy_playbook::{Expansion, Fault, Loader, Node, Refusal};
+use understudy_playbook::{Expansion, Fault, Loader, Node, Refusal, included_name};
 use understudy_trace::{Absence, Attempt, Cell, Event, Phase, Status};
 use understudy_value::{Value, map};
 
@@ -57,9 +57,10 @@ impl Batch<'_> {
     ) -> Result<(String, Expansion), Refusal> {
         let context = BeforeRun { shared: self.run.shared, inventory: &started.stage.inventory };
         let loader = Loader::new(&self.run.shared.project, &context);
+        let subject = included_name(&request.args);
         let name = match started.task.action.is("include_role") {
-            true => request.subject.clone(),
-            false => loader.included_path(self.play, &started.task, &request.subject),
+            true => subject,
+            false => loader.included_path(self.play, &started.task, &subject),
         };
         Ok((
             name,

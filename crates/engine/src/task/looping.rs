@@ -45,9 +45,8 @@ struct Looper<'a> {
 impl Execution<'_> {
     pub(super) fn run_loop(&self, looping: &Loop) -> Done {
         let mut whole = self.trial();
-        whole.attempt.no_log = whole
-            .flag("no_log")
-            .map_or(true, |flag| flag.unwrap_or(self.run.shared.project.settings().no_log));
+        // Each item reports a broken keyword for itself.
+        _ = whole.read_no_log();
         let (items, control) = match whole
             .items(looping)
             .and_then(|items| Ok((items, whole.control(&looping.control)?)))

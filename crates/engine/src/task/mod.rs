@@ -57,8 +57,6 @@ pub(crate) enum Effect {
 }
 
 pub(crate) struct IncludeRequest {
-    /// The file or the role.
-    pub(crate) subject: String,
     pub(crate) args: Map,
     pub(crate) loop_vars: Map,
     pub(crate) label: Option<Value>,

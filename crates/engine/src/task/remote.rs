@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxBuildHasher;
 use understudy_controller::Controller;
 use understudy_modules::{Origin, Reply, Request, Target, Verdict};
+use understudy_text::vault;
 use understudy_trace::{Basis, Event, Phase};
 use understudy_value::{Map, Problem, Value, map};
 
@@ -188,7 +189,7 @@ impl understudy_modules::Task for Trial<'_> {
         let content = content.map_err(|error| {
             Problem::new(self.on.task.span, format!("cannot read {path}: {error}"))
         })?;
-        if !content.starts_with(b"$ANSIBLE_VAULT;") {
+        if !vault::is_encrypted(&content) {
             return Ok(content);
         }
         self.seen.borrow_mut().has_secret = true;

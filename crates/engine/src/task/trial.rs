@@ -115,12 +115,7 @@ impl<'a> Trial<'a> {
 
     /// In Ansible's order: the delegate, `when`, the other keywords, the arguments.
     pub(super) fn prepare(&mut self) -> Tried<Work> {
-        // Hidden until known, in case the keyword itself is broken.
-        self.attempt.no_log = true;
-        let no_log = self
-            .flag("no_log")
-            .map(|flag| flag.unwrap_or(self.on.run.shared.project.settings().no_log));
-        self.attempt.no_log = *no_log.as_ref().unwrap_or(&true);
+        let no_log = self.read_no_log();
         self.choose_delegate()?;
         if let Some(skipped) = self.check_when()? {
             return Ok(Work::Skipped(skipped));
@@ -156,6 +151,14 @@ impl<'a> Trial<'a> {
             Work::Here(module, args) => actions::run(module, args, self),
             Work::OnHost(call) => Ok(self.send(call)),
         }
+    }
+
+    /// If the keyword itself is broken, the result is hidden.
+    pub(super) fn read_no_log(&mut self) -> Tried<()> {
+        let by_default = self.on.run.shared.project.settings().no_log;
+        let flag = self.flag("no_log");
+        self.attempt.no_log = flag.as_ref().map_or(true, |flag| flag.unwrap_or(by_default));
+        flag.map(drop)
     }
 
     fn read_modes(&mut self) -> Tried<()> {
