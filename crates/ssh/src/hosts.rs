@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 use std::{io, slice};
 
 use parking_lot::Mutex;
@@ -136,8 +137,12 @@ impl Hosts {
         Ok(route)
     }
 
-    fn running<T>(&self, target: &Target, work: impl FnOnce() -> T) -> T {
+    fn running<T>(&self, target: &Target, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
         let outcome = self.activity.running(&target.host, work);
+        if outcome.is_err() {
+            // Ctrl-C ends `ssh` too, and its end can be seen before our own signal is handled.
+            self.controller.sleep(Duration::from_millis(100));
+        }
         if self.controller.is_interrupted() {
             self.activity.cut_short.lock().insert(target.host.clone());
         }
