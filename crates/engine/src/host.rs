@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use understudy_playbook::Role;
 use understudy_trace::{Absence, StepId, Tally};
 
+use crate::frame::Position;
 use crate::variables::Memory;
 
 pub(crate) struct Host {
@@ -15,31 +16,24 @@ pub(crate) struct Host {
     pub(crate) state: Mutex<State>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct State {
     pub(crate) flow: Flow,
     pub(crate) tally: Tally,
-    /// The failure that nothing rescued. The host may still be running an `always`.
-    pub(crate) failed_at: Option<StepId>,
-    /// It has left `ansible_play_hosts`, to which not every rescue brings it back.
+    pub(crate) position: Position,
+    /// It has left `ansible_play_hosts`, to which no rescue brings it back.
     pub(crate) is_delisted: bool,
-    /// It has failed and has nothing left to run, which is what `max_fail_percentage` counts.
-    pub(crate) is_out: bool,
-    /// Another host's `run_once` task failed. Ansible then fails this host twice over, so it
-    /// passes over the next `rescue` or `always`, and no later rescue clears it.
-    pub(crate) failed_twice: Option<Twice>,
+    /// The failure in this batch that keeps it out of later plays, even if a `rescue` lets it
+    /// finish this one. It is what `max_fail_percentage` counts.
+    pub(crate) written_off: Option<StepId>,
+    /// `clear_host_errors` has come since it last failed.
+    pub(crate) is_forgiven: bool,
     /// Topics and handler names, with the step that sent each, until the next flush.
     pub(crate) notifications: Vec<(String, StepId)>,
     /// Handlers that are due, by their place in the play's list.
     pub(crate) due_handlers: FxHashMap<usize, Vec<StepId>>,
     /// Roles of which a task has run in this play, and whether they have been run to the end.
     pub(crate) roles: Vec<(Arc<Role>, bool)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Twice {
-    Pending,
-    Spent,
 }
 
 /// Whether a host takes the next task.
@@ -90,9 +84,13 @@ impl Host {
         matches!(self.flow(), Flow::Unreachable(_))
     }
 
-    /// Failed or unreachable: it takes no part in later plays.
+    /// Failed or unreachable.
     pub(crate) fn is_lost(&self) -> bool {
-        self.state.lock().failed_at.is_some() || self.is_unreachable()
+        matches!(self.flow(), Flow::Failing { .. } | Flow::Stopped(_) | Flow::Unreachable(_))
+    }
+
+    pub(crate) fn is_written_off(&self) -> bool {
+        self.state.lock().written_off.is_some()
     }
 
     /// Whether it counts among `ansible_play_hosts`.
@@ -120,6 +118,10 @@ impl Hosts {
             })
         };
         self.0.write().entry(name.clone()).or_insert_with(new).clone()
+    }
+
+    pub(crate) fn any(&self, test: fn(&Host) -> bool) -> bool {
+        self.0.read().values().any(|host| test(host))
     }
 
     pub(crate) fn sorted(&self) -> Vec<Arc<Host>> {

@@ -6,6 +6,7 @@
 
 mod actions;
 mod extra_vars;
+mod frame;
 mod host;
 mod inspect;
 mod job;

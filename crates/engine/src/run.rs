@@ -1,7 +1,7 @@
 //! One run of a job: its plays in order, and the recap.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 use understudy_controller::Controller;
@@ -12,7 +12,7 @@ use understudy_trace::{Event, StepId, Tally};
 use understudy_value::{Map, Problem, Span};
 
 use crate::actions::InventoryChange;
-use crate::host::Hosts;
+use crate::host::{Host, Hosts};
 use crate::job::Shared;
 use crate::variables::Stage;
 use crate::{Finished, Job, play};
@@ -41,6 +41,7 @@ pub(crate) struct Run<'a> {
     /// Each step's surroundings, in a run that explains.
     stages: Mutex<Vec<Arc<Stage>>>,
     step_count: AtomicU32,
+    exit_code: AtomicI32,
 }
 
 impl<'a> Run<'a> {
@@ -62,6 +63,7 @@ impl<'a> Run<'a> {
             asks_each_step: options.step.into(),
             stages: Mutex::default(),
             step_count: AtomicU32::new(0),
+            exit_code: AtomicI32::new(0),
         }
     }
 
@@ -82,11 +84,8 @@ impl<'a> Run<'a> {
             }
             self.pass_on_warnings();
             self.recap();
-            let hosts = self.hosts.sorted();
-            if hosts.iter().any(|host| host.is_unreachable()) {
-                return Ok(HOST_UNREACHABLE);
-            } else if hosts.iter().any(|host| host.is_lost()) {
-                return Ok(HOST_FAILED);
+            if let failed @ 1.. = self.exit_code.load(Ordering::Relaxed) {
+                return Ok(failed);
             }
         }
         if let (true, Some(name)) =
@@ -99,6 +98,18 @@ impl<'a> Run<'a> {
             ));
         }
         Ok(0)
+    }
+
+    /// The last batch to run decides the exit code, by the state in which it leaves all hosts.
+    pub(crate) fn note_outcome(&self, has_given_up: bool) {
+        let code = if !has_given_up && self.hosts.any(Host::is_unreachable) {
+            HOST_UNREACHABLE
+        } else if has_given_up || self.hosts.any(Host::is_lost) {
+            HOST_FAILED
+        } else {
+            0
+        };
+        self.exit_code.store(code, Ordering::Relaxed);
     }
 
     fn recap(&self) {
@@ -148,10 +159,11 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn check_interrupt(&self) -> Abortable {
-        if !self.controller().is_interrupted() {
-            return Ok(());
-        }
-        let problem = Problem::new(Span::default(), "User interrupted execution");
-        Err(Fault { problem: Box::new(problem), exit_code: INTERRUPTED }.into())
+        if self.controller().is_interrupted() { Err(interrupted()) } else { Ok(()) }
     }
+}
+
+pub(crate) fn interrupted() -> Refusal {
+    let problem = Problem::new(Span::default(), "User interrupted execution");
+    Fault { problem: Box::new(problem), exit_code: INTERRUPTED }.into()
 }

@@ -17,6 +17,11 @@ pub trait Transport: Sync {
         None
     }
 
+    /// Folders that hold collections, besides those that the project names.
+    fn collection_roots(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Closes the target's connection; the next request opens a new one.
     fn reset(&self, target: &Target);
 }

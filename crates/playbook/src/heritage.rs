@@ -5,7 +5,7 @@ use std::sync::Arc;
 use understudy_trace::{Enclosure, EnclosureKind, Layer, Level, Tag};
 use understudy_value::{Map, Problem, Value};
 
-use crate::keywords::OVERRIDABLE;
+use crate::keywords::overridable;
 use crate::loader::Loaded;
 use crate::{Fault, Loader, RoleUse, check_variable_name};
 
@@ -76,8 +76,8 @@ impl Loader<'_> {
     ) -> Loaded<Heritage> {
         let mut heritage = outer.clone();
         let listed = |keyword| entry.get(keyword).map_or(&[][..], Value::listed);
-        for keyword in OVERRIDABLE {
-            if let Some(value) = entry.get(*keyword).filter(|value| !value.is_null()) {
+        for keyword in overridable() {
+            if let Some(value) = entry.get(keyword).filter(|value| !value.is_null()) {
                 heritage.set(keyword, value.clone());
             }
         }
@@ -85,6 +85,9 @@ impl Loader<'_> {
             |clause: &Value| Guard { clause: clause.clone(), inherited_from: enclosure.clone() };
         heritage.when.extend(listed("when").iter().map(guard));
         heritage.environment.extend_from_slice(listed("environment"));
+        for (key, _) in listed("module_defaults").iter().filter_map(Value::as_map).flatten() {
+            self.project.action_group(key, &self.project.collection_roots(&self.folder()))?;
+        }
         heritage.module_defaults.extend_from_slice(listed("module_defaults"));
         heritage
             .collections

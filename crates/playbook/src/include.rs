@@ -168,7 +168,7 @@ impl Loader<'_> {
             &mut Vec::new(),
         )?;
         role.called_with(request.vars.clone(), request.allow_duplicates, request.validates);
-        role.identity.set("included", request.is_dynamic.then(|| request.loop_vars.clone()));
+        role.identity.set("item", request.loop_vars.clone());
         let role = Arc::new(role);
         let is_public_by_default =
             !request.is_dynamic && !self.project.settings().private_role_vars;

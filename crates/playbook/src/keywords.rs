@@ -1,7 +1,9 @@
 //! Which keywords each kind of entry takes.
 
-/// Taken by plays, roles, blocks and tasks alike.
-const COMMON: &[&str] = &[
+/// Taken by plays, roles, blocks and tasks alike, with [`OVERRIDABLE`].
+const COMMON: &[&str] = &["collections", "environment", "module_defaults", "name", "tags", "vars"];
+
+const OVERRIDABLE: &[&str] = &[
     "any_errors_fatal",
     "become",
     "become_exe",
@@ -9,23 +11,17 @@ const COMMON: &[&str] = &[
     "become_method",
     "become_user",
     "check_mode",
-    "collections",
     "connection",
     "debugger",
     "diff",
-    "environment",
     "ignore_errors",
     "ignore_unreachable",
-    "module_defaults",
-    "name",
     "no_log",
     "port",
     "remote_user",
     "run_once",
-    "tags",
     "throttle",
     "timeout",
-    "vars",
 ];
 
 const PLAY: &[&str] = &[
@@ -94,29 +90,9 @@ const LOOP_CONTROL: &[&str] =
     &["break_when", "extended", "extended_allitems", "index_var", "label", "loop_var", "pause"];
 
 /// The keywords whose innermost value holds for a task.
-pub(crate) const OVERRIDABLE: &[&str] = &[
-    "any_errors_fatal",
-    "become",
-    "become_exe",
-    "become_flags",
-    "become_method",
-    "become_user",
-    "check_mode",
-    "connection",
-    "debugger",
-    "delegate_facts",
-    "delegate_to",
-    "diff",
-    "ignore_errors",
-    "ignore_unreachable",
-    "no_log",
-    "notify",
-    "port",
-    "remote_user",
-    "run_once",
-    "throttle",
-    "timeout",
-];
+pub(crate) fn overridable() -> impl Iterator<Item = &'static str> {
+    OVERRIDABLE.iter().copied().chain(["delegate_facts", "delegate_to", "notify"])
+}
 
 /// A kind of entry in a playbook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,12 +109,12 @@ pub enum Entry {
 impl Entry {
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
         let lists: &[&[&str]] = match self {
-            Self::Play => &[COMMON, PLAY],
-            Self::ImportedPlaybook => &[COMMON, &["when"]],
-            Self::Role => &[COMMON, BELOW_PLAY, &["role"]],
-            Self::Block => &[COMMON, BELOW_PLAY, BLOCK],
-            Self::Task => &[COMMON, BELOW_PLAY, TASK],
-            Self::Handler => &[COMMON, BELOW_PLAY, TASK, &["listen"]],
+            Self::Play => &[COMMON, OVERRIDABLE, PLAY],
+            Self::ImportedPlaybook => &[COMMON, OVERRIDABLE, &["when"]],
+            Self::Role => &[COMMON, OVERRIDABLE, BELOW_PLAY, &["role"]],
+            Self::Block => &[COMMON, OVERRIDABLE, BELOW_PLAY, BLOCK],
+            Self::Task => &[COMMON, OVERRIDABLE, BELOW_PLAY, TASK],
+            Self::Handler => &[COMMON, OVERRIDABLE, BELOW_PLAY, TASK, &["listen"]],
             Self::LoopControl => &[LOOP_CONTROL],
         };
         lists.iter().flat_map(|list| list.iter().copied())

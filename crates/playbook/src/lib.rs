@@ -4,6 +4,7 @@
 //! engine never looks upwards. Values stay as written: templating is the engine's job.
 
 mod action;
+mod argument_spec;
 mod heritage;
 mod include;
 pub mod keywords;

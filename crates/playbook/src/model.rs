@@ -46,6 +46,16 @@ impl Play {
         })
     }
 
+    /// For the hidden tasks that come first, which any tags select unless the play has its own.
+    pub fn heritage_of_set_up(&self) -> Heritage {
+        let mut heritage = self.heritage.clone();
+        if heritage.tags.is_empty() {
+            heritage.tag_always();
+        }
+        heritage.set("run_once", false.into());
+        heritage
+    }
+
     /// Every task and handler that is known before the run.
     pub fn tasks(&self) -> Vec<&Arc<Task>> {
         self.sections.iter().chain([&self.handlers]).flat_map(|nodes| Node::tasks(nodes)).collect()

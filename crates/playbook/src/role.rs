@@ -6,10 +6,11 @@ use understudy_text::path;
 use understudy_trace::{Enclosure, EnclosureKind, Level};
 use understudy_value::{Map, Problem, Span, Value, map};
 
+use crate::argument_spec::role_check;
 use crate::heritage::vars_of;
 use crate::keywords::Entry;
 use crate::loader::{Loaded, list, mapping};
-use crate::{Action, Block, Fault, Heritage, Layer, Loader, Node, Task};
+use crate::{Block, Fault, Heritage, Layer, Loader, Node};
 
 /// A role as one entry asks for it.
 #[derive(Debug)]
@@ -29,7 +30,7 @@ pub struct Role {
     keywords: Map,
     collections: Vec<Arc<str>>,
     /// The name of the entry point, and what its argument spec says.
-    argument_spec: Option<(String, Value)>,
+    pub(crate) argument_spec: Option<(String, Value)>,
     tasks: Value,
     handlers: Value,
 }
@@ -80,7 +81,7 @@ impl Role {
         allow_duplicates: bool,
         validates: bool,
     ) {
-        self.identity.set("called with", vars.as_deref().cloned());
+        self.identity.set("called with", vars.as_deref().cloned().unwrap_or_default());
         self.entry_vars = vars;
         self.allow_duplicates = allow_duplicates;
         self.argument_spec.take_if(|_| !validates);
@@ -221,7 +222,7 @@ impl Loader<'_> {
             false => self.play.borrow_mut().listed_handlers.push(handlers),
         }
 
-        let mut body: Vec<_> = validation(role, &inner).into_iter().collect();
+        let mut body: Vec<_> = role_check(role, &inner).map(Node::Task).into_iter().collect();
         body.extend(self.task_list(&role.tasks, inner)?);
         nodes.push(Node::Role(role.clone(), body));
         Ok(nodes)
@@ -276,27 +277,4 @@ fn missing_part(role: &str, folder: &str, part: &str, span: Span) -> Fault {
     Problem::new(span, format!("Could not find specified file in role: {folder}/{part}"))
         .with_help(format!("the role is at {role}"))
         .into()
-}
-
-/// The task that Ansible puts first in a role that has an argument spec.
-fn validation(role: &Role, inner: &Heritage) -> Option<Node> {
-    let (entry_point, spec) = role.argument_spec.as_ref()?;
-    let mut name = format!("Validating arguments against arg spec '{entry_point}'");
-    if let Some(summary) = spec.get("short_description") {
-        name = format!("{name} - {summary}");
-    }
-    let args = map! {
-        "argument_spec" => spec.get("options").cloned().unwrap_or_else(|| Map::new().into()),
-        "provided_arguments" => Map::clone(&role.params.vars),
-        "validate_args_context" => map! {
-            "type" => "role",
-            "name" => role.name.clone(),
-            "argument_spec_name" => entry_point,
-            "path" => &role.path,
-        },
-    };
-    let mut heritage = inner.clone();
-    heritage.tag_always();
-    let action = Action::new("ansible.builtin.validate_argument_spec", args);
-    Some(Node::Task(Arc::new(Task::implicit(Some(&name), action, heritage, spec.span))))
 }

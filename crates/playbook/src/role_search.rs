@@ -1,5 +1,6 @@
 //! Where roles, their files and a project's own plugins are found.
 
+use understudy_project::split_name;
 use understudy_text::path;
 use understudy_value::{Problem, Span};
 
@@ -69,27 +70,14 @@ impl Loader<'_> {
     }
 
     fn find_in_collection(&self, full_name: &str, folder: &str, endings: &[&str]) -> Option<Found> {
-        let [namespace, collection, name] = full_name.splitn(3, '.').collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let below = format!(
-            "ansible_collections/{namespace}/{collection}/{folder}/{}",
-            name.replace('.', "/")
-        );
-        let beside = path::join(&self.folder(), "collections");
-        let path = [&beside]
-            .into_iter()
-            .chain(&self.project.settings().collections_path)
-            .map(|root| {
-                path::join(root.strip_suffix("/ansible_collections").unwrap_or(root), &below)
-            })
-            .flat_map(|stem| endings.iter().map(move |ending| format!("{stem}{ending}")))
+        let (collection, name) = split_name(full_name)?;
+        let roots = self.project.collection_roots(&self.folder());
+        let home = self.project.find_collection(collection, &roots)?;
+        let path = endings
+            .iter()
+            .map(|ending| format!("{home}/{folder}/{}{ending}", name.replace('.', "/")))
             .find(|path| self.project.controller().entry(path).is_some())?;
-        Some(Found {
-            name: name.to_owned(),
-            collection: Some(format!("{namespace}.{collection}")),
-            path,
-        })
+        Some(Found { name: name.to_owned(), collection: Some(collection.to_owned()), path })
     }
 
     pub(crate) fn find_role_file(&self, role: &str, folder: &str, stem: &str) -> Option<String> {

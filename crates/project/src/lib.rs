@@ -1,5 +1,6 @@
 //! A project's files, settings and vault passwords. Everything is read through the Controller.
 
+mod collections;
 mod search;
 mod settings;
 mod variables;
@@ -16,6 +17,7 @@ use understudy_text::path;
 use understudy_text::vault::is_encrypted;
 use understudy_value::{FileName, Marks, Problem, Span, Value, yaml};
 
+pub use crate::collections::split_name;
 pub use crate::search::candidates;
 pub use crate::settings::{
     Gathering, GroupNames, HashBehaviour, Reaction, ResultFormat, Setting, Settings,

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use sha1::{Digest, Sha1};
+use understudy_project::split_name;
 use understudy_text::path;
 
 use crate::imports::imported;
 use crate::installation::{interpreter_line, names_python};
 use crate::library::Located;
-use crate::routing::{BUILTIN, split_name};
+use crate::routing::BUILTIN;
 use crate::{Lack, Library};
 
 /// Where a JSON-argument module wants its arguments written.

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, RwLock};
 use understudy_controller::Controller;
-use understudy_project::Project;
+use understudy_project::{Project, split_name};
 use understudy_text::path;
 use understudy_value::Value;
 
 use crate::bundle::{Bundle, Core};
 use crate::installation::Installation;
-use crate::routing::{BUILTIN, split_name};
+use crate::routing::BUILTIN;
 
 const MOST_REDIRECTS: usize = 20;
 const NOT_MODULES: [&str; 9] =

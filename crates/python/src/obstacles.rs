@@ -6,10 +6,11 @@ use std::sync::Arc;
 use understudy_engine::Job;
 use understudy_lang::{Analysis, Error};
 use understudy_playbook::{Node, Play, RAW_PARAMS, Role, Task};
+use understudy_project::split_name;
 use understudy_text::path;
 use understudy_value::{Map, Marks, Problem, Span, Value, map};
 
-use crate::routing::{BUILTIN, split_name};
+use crate::routing::BUILTIN;
 use crate::{Lack, Library};
 
 /// A template that holds one of these may never evaluate some of itself.
@@ -110,17 +111,11 @@ impl Survey<'_> {
         let own = self.library.own_module(&name).filter(|_| goes_to_host).map(|_| name.clone());
         let module = self.library.stand_in(&name, &action.args).or(own);
         let Some(module) = module.filter(|_| !name.contains('{')) else { return };
-        let mut defaults = heritage.module_defaults.iter().filter_map(Value::as_map).flatten();
-        let is_group = |(key, _): (&Value, _)| key.to_string().starts_with("group/");
         let lack = match self.library.check(&module, &heritage.collections) {
             Err(lack) => lack,
             _ if task.background.as_ref().and_then(Value::as_int).is_some_and(|it| it > 0) => {
                 Lack::background()
             }
-            _ if action.module.is_none() && defaults.any(is_group) => Lack::new(
-                "its `module_defaults` name a group of modules",
-                "give the defaults to each module by name",
-            ),
             Ok(()) => return,
         };
         let cause = format!("Understudy cannot run '{name}': {}", lack.cause);

@@ -7,12 +7,6 @@ use crate::{Lack, Library};
 
 pub(crate) const BUILTIN: &str = "ansible.builtin";
 
-/// `community.general.ufw` as `community.general` and `ufw`.
-pub(crate) fn split_name(name: &str) -> Option<(&str, &str)> {
-    let (at, _) = name.match_indices('.').nth(1)?;
-    Some((&name[..at], &name[at + 1..]))
-}
-
 impl Library {
     /// The folder that holds its `modules`, `module_utils` and so on.
     pub(crate) fn plugins_of(&self, collection: &str) -> Result<String, Lack> {
@@ -40,14 +34,9 @@ impl Library {
     }
 
     fn collection(&self, name: &str) -> Result<String, Lack> {
-        let below = format!("ansible_collections/{}", name.replace('.', "/"));
-        let inside = |root: &String| {
-            let root = root.strip_suffix("/ansible_collections").unwrap_or(root);
-            Some(path::join(root, &below)).filter(|folder| self.controller().is_dir(folder))
-        };
-        let configured = &self.project.settings().collections_path;
-        let found = self.beside("collections").iter().chain(configured).find_map(inside);
-        found.or_else(|| self.installation().ok()?.search_path.iter().find_map(inside)).ok_or_else(
+        let roots = [&self.beside("collections")[..], &self.project.settings().collections_path];
+        let find = |roots: &[String]| self.project.find_collection(name, roots);
+        find(&roots.concat()).or_else(|| find(&self.installation().ok()?.search_path)).ok_or_else(
             || {
                 Lack::new(
                     format!("the collection {name} is not installed"),

@@ -32,6 +32,10 @@ impl Transport for WithPython<'_> {
         self.hosts.address(target)
     }
 
+    fn collection_roots(&self) -> Vec<String> {
+        self.library.installation().map(|found| found.search_path.clone()).unwrap_or_default()
+    }
+
     fn reset(&self, target: &Target) {
         self.hosts.reset(target);
     }

@@ -1,9 +1,8 @@
-//! What a result does to its host, to the recap and to the rest of the play.
+//! What a result does to its host and to the recap.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use understudy_trace::{Basis, Cell, Event, Status, StepId, Write};
+use understudy_trace::{Basis, Cell, Event, Status, Write};
 use understudy_value::{Map, Span, Value, map};
 
 use super::Batch;
@@ -11,7 +10,7 @@ use super::includes::Inclusion;
 use super::step::Started;
 use super::walk::Walk;
 use crate::actions::{self};
-use crate::host::{Flow, Host, State, Twice};
+use crate::host::{Flow, Host};
 use crate::run::Abortable;
 use crate::task::{Done, Effect};
 use crate::variables::{Stage, Stored};
@@ -30,8 +29,7 @@ impl Batch<'_> {
             done.notify.iter().try_for_each(|topic| self.notify(&host, topic, step, walk))?;
         }
         let can_be_rescued = !matches!(done.outcome.basis, Basis::Unsupported { .. });
-        let rescued =
-            status == Status::Failed && !done.is_ignored && walk.has_rescue && can_be_rescued;
+        let mut rescued = false;
 
         let mut state = host.state.lock();
         let has_changed =
@@ -40,7 +38,9 @@ impl Batch<'_> {
             Status::Skipped => state.tally.skipped += 1,
             // An include counts once for each file that it loads.
             Status::Ok | Status::Changed if task.action.is_dynamic_include() => {}
-            Status::Failed if !done.is_ignored => self.fail(&mut state, step, can_be_rescued, walk),
+            Status::Failed if !done.is_ignored => {
+                rescued = self.fail(&mut state, step, can_be_rescued, walk)
+            }
             Status::Unreachable if !done.is_ignored => {
                 state.tally.unreachable += 1;
                 state.flow = Flow::Unreachable(step);
@@ -92,59 +92,6 @@ impl Batch<'_> {
             notified_by,
         })));
         Ok(done)
-    }
-
-    pub(super) fn fail(&self, state: &mut State, at: StepId, can_be_rescued: bool, walk: &Walk) {
-        state.flow = Flow::Failing { at, can_be_rescued };
-        if walk.has_rescue && can_be_rescued {
-            state.tally.rescued += 1;
-            return;
-        }
-        state.tally.failed += 1;
-        state.failed_at.get_or_insert(at);
-        let has_forced_handlers = self.rules.forces_handlers && !state.notifications.is_empty();
-        (state.is_delisted, state.is_out) = (true, !walk.has_cleanup && !has_forced_handlers);
-        self.hosts_changed();
-    }
-
-    /// `any_errors_fatal`: the others fail too, though the recap does not say so.
-    pub(super) fn fail_everyone(&self, at: StepId, twice: bool, here: &[Arc<Host>]) {
-        for host in self.hosts {
-            let mut state = host.state.lock();
-            state.flow = match state.flow {
-                Flow::Running | Flow::LeavingRole(_) => Flow::Failing { at, can_be_rescued: true },
-                Flow::Ended(_) => Flow::Stopped(at),
-                _ => continue,
-            };
-            state.failed_at.get_or_insert(at);
-            state.failed_twice = twice.then_some(Twice::Spent);
-            (state.is_delisted, state.is_out) = (true, true);
-        }
-        // Those that wait elsewhere in the block have its `rescue` behind them already.
-        for host in here {
-            let mut state = host.state.lock();
-            state.failed_twice = state.failed_twice.and(Some(Twice::Pending));
-        }
-        self.hosts_changed();
-    }
-
-    pub(super) fn check_failure_limit(&self, at: StepId) {
-        let Some(limit) = self.rules.max_fail_percentage.filter(|_| !self.rules.is_free) else {
-            return;
-        };
-        let failed = self.hosts.iter().filter(|host| host.state.lock().is_out).count();
-        if failed as f64 / self.hosts.len() as f64 <= limit / 100.0
-            || self.has_given_up.swap(true, Ordering::Relaxed)
-        {
-            return;
-        }
-        for host in self.hosts.iter().filter(|host| !host.is_unreachable()) {
-            let mut state = host.state.lock();
-            state.flow = Flow::Stopped(*state.failed_at.get_or_insert(at));
-        }
-        // Ansible says it twice.
-        (self.run.emit)(Event::NoHostsLeft);
-        (self.run.emit)(Event::NoHostsLeft);
     }
 
     /// Stores what the results set. Under `run_once`, every host of the batch gets it.

@@ -20,22 +20,27 @@ pub(super) struct Inclusion {
     pub(super) request: IncludeRequest,
 }
 
+pub(super) struct Included {
+    nodes: Vec<Node>,
+    hosts: Vec<Arc<Host>>,
+}
+
 impl Batch<'_> {
-    /// Everything is loaded and announced first, then run one file after another.
-    pub(super) fn include(
+    /// Everything is loaded and announced before any of it runs.
+    pub(super) fn load(
         &self,
         started: &Started,
         inclusions: Vec<Inclusion>,
         walk: &Walk,
-    ) -> Abortable {
-        let mut loaded: Vec<(Vec<Node>, Vec<Arc<Host>>)> = Vec::new();
+    ) -> Abortable<Vec<Included>> {
+        let mut loaded = Vec::new();
         for (request, hosts) in group(inclusions) {
             match self.expand(started, &request) {
                 Ok((name, expansion)) => {
                     hosts.iter().for_each(|host| host.state.lock().tally.ok += 1);
                     let (step, label) = (started.step.id, request.label);
                     (self.run.emit)(Event::Included { step, name, hosts: names(&hosts), label });
-                    loaded.push((self.adopt(expansion), hosts));
+                    loaded.push(Included { nodes: self.adopt(expansion), hosts });
                 }
                 Err(refusal) if refusal.exit_code == Fault::PARSE => return Err(refusal),
                 Err(refusal) => hosts
@@ -43,10 +48,14 @@ impl Batch<'_> {
                     .for_each(|host| self.fail_to_include(started, &request, host, &refusal, walk)),
             }
         }
+        Ok(loaded)
+    }
+
+    pub(super) fn include(&self, started: &Started, loaded: &[Included], walk: &Walk) -> Abortable {
         let not_taken = Absence::IncludeNotTaken { include: started.step.id };
-        loaded
-            .iter()
-            .try_for_each(|(nodes, hosts)| self.nodes(nodes, &walk.only(hosts, &not_taken)))
+        loaded.iter().try_for_each(|Included { nodes, hosts }| {
+            self.nested(nodes, walk.only(hosts, &not_taken))
+        })
     }
 
     /// Also gives the name that Ansible announces: a role's, or a file's whole path.
@@ -71,11 +80,7 @@ impl Batch<'_> {
     fn adopt(&self, expansion: Expansion) -> Vec<Node> {
         self.handlers.write().extend(&expansion.handlers);
         if let Some(Node::Role(role, _)) = expansion.nodes.last() {
-            let mut view = self.view.write();
-            let is_new = |other: &Arc<understudy_playbook::Role>| other.identity != role.identity;
-            if view.roles.iter().all(is_new) {
-                Arc::make_mut(&mut view).roles.push(role.clone());
-            }
+            Arc::make_mut(&mut self.view.write()).roles.push(role.clone());
         }
         for role in expansion.public_roles {
             Arc::make_mut(&mut self.view.write()).exported.extend(role.exported());
@@ -94,13 +99,9 @@ impl Batch<'_> {
         let Some(problem) = refusal.problems.first().cloned() else { return };
         let can_be_rescued = request.args.get("rescuable").and_then(Value::to_flag).unwrap_or(true);
         let mut state = host.state.lock();
-        // Ansible counts this as a failure even when a rescue follows.
-        self.fail(
-            &mut state,
-            started.step.id,
-            can_be_rescued,
-            &Walk { has_cleanup: walk.has_cleanup || walk.has_rescue, ..Walk::default() },
-        );
+        // Ansible counts this as a failure, and writes the host off, even when a rescue follows.
+        self.fail(&mut state, started.step.id, can_be_rescued, &Walk::default());
+        state.written_off.get_or_insert(started.step.id);
         drop(state);
         let result =
             map! { "changed" => false, "failed" => true, "msg" => &problem.message }.into();
@@ -121,7 +122,7 @@ impl Batch<'_> {
             items,
             registered: None,
             ignored: false,
-            rescued: walk.has_rescue && can_be_rescued,
+            rescued: walk.frame.leads_to_rescue() && can_be_rescued,
             notified_by: Vec::new(),
         })));
     }

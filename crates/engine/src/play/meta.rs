@@ -7,9 +7,9 @@ use understudy_playbook::Fault;
 use understudy_trace::{Absence, Cell, Event, Status};
 use understudy_value::{Problem, Value};
 
-use super::Batch;
 use super::step::Started;
 use super::walk::Walk;
+use super::{Batch, failure};
 use crate::host::{Flow, Host, names};
 use crate::run::Abortable;
 use crate::task::Execution;
@@ -62,6 +62,7 @@ impl Batch<'_> {
                 why: Absence::RunOnce { by: hosts[0].name.clone() },
             });
         }
+        self.check_failure_limit(started, &Default::default());
         match agreed.is_empty() {
             true => Ok(()),
             false => self.steer(started, &action, &agreed, walk),
@@ -100,12 +101,9 @@ impl Batch<'_> {
         match action {
             "flush_handlers" => self.flush_handlers(&walk.only(agreed, &Absence::NotNotified))?,
             "end_role" => agreed.iter().for_each(|host| host.set_flow(Flow::LeavingRole(step))),
-            "end_host" => agreed.iter().for_each(|host| host.set_flow(Flow::Ended(step))),
+            "end_host" => agreed.iter().for_each(|host| failure::end(host, step)),
             "end_batch" | "end_play" => {
-                self.hosts
-                    .iter()
-                    .filter(|host| !host.is_unreachable())
-                    .for_each(|host| host.set_flow(Flow::Ended(step)));
+                self.hosts.iter().for_each(|host| failure::end(host, step));
                 self.play_has_ended.fetch_or(action == "end_play", Ordering::Relaxed);
             }
             "clear_facts" => self.hosts.iter().for_each(|host| {
@@ -115,7 +113,7 @@ impl Batch<'_> {
                 // A host that failed sits out the rest of this play, and its handlers with it.
                 let failed = self.hosts.iter().filter(|it| it.is_lost() && !it.is_unreachable());
                 failed.for_each(|host| self.drop_notifications(host));
-                self.hosts.iter().for_each(|host| forgive(host, step));
+                self.hosts.iter().for_each(|host| failure::forgive(host, step));
             }
             "reset_connection" => {
                 for host in agreed {
@@ -140,16 +138,4 @@ impl Batch<'_> {
         *self.run.inventory.write() = Arc::new(inventory);
         Ok(())
     }
-}
-
-/// A failed host comes back for the next play. One that was unreachable comes back at once.
-fn forgive(host: &Host, step: understudy_trace::StepId) {
-    let mut state = host.state.lock();
-    let was_out = state.is_out || matches!(state.flow, Flow::Stopped(_));
-    (state.failed_at, state.is_out) = (None, false);
-    state.flow = match state.flow {
-        Flow::Unreachable(_) => Flow::Running,
-        Flow::Failing { .. } | Flow::Stopped(_) if was_out => Flow::Ended(step),
-        flow => flow,
-    };
 }

@@ -1,6 +1,8 @@
 //! Running one play: its batches, and in each the facts, the three sections and their handlers.
 
 mod accounting;
+mod debugger;
+mod failure;
 mod handlers;
 mod includes;
 mod meta;
@@ -24,7 +26,7 @@ pub(crate) use opening::Opening;
 use self::handlers::Handlers;
 use self::opening::Rules;
 use self::walk::Walk;
-use crate::host::{Flow, Host, names};
+use crate::host::{Host, names};
 use crate::run::{Abortable, Run};
 use crate::variables::{PlayHosts, PlayView, Stage};
 
@@ -42,6 +44,8 @@ pub(crate) struct Batch<'a> {
     /// A host has left or joined since the view's lists were made.
     view_is_stale: AtomicBool,
     handlers: RwLock<Handlers>,
+    /// Held while the debugger talks.
+    terminal: Mutex<()>,
     /// `meta: end_play`.
     play_has_ended: AtomicBool,
     /// `max_fail_percentage` was passed.
@@ -77,7 +81,6 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
         (run.emit)(Event::NoHostsMatched);
         return Ok(ControlFlow::Continue(()));
     };
-    everyone.iter().for_each(|host| enter_play(host));
     let view = Arc::new(PlayView { name: opening.name.as_str().into(), ..view.clone() });
 
     for hosts in rules.batches(&everyone) {
@@ -92,37 +95,24 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
             added_hosts: Mutex::default(),
             view_is_stale: true.into(),
             handlers: RwLock::new(Handlers::of(&play.handlers)),
+            terminal: Mutex::default(),
             play_has_ended: false.into(),
             has_given_up: false.into(),
         };
         let lost = || hosts.iter().filter(|host| host.is_lost()).count();
         let lost_before = lost();
         batch.run_to_end()?;
+        let has_given_up = batch.has_given_up.into_inner();
+        run.note_outcome(has_given_up);
+        hosts.iter().for_each(|host| failure::settle(host));
         // Ansible counts only the hosts that this batch lost, but against all that it names.
-        if batch.has_given_up.into_inner() || lost().saturating_sub(lost_before) == hosts.len() {
+        if has_given_up || lost().saturating_sub(lost_before) == hosts.len() {
             return Ok(ControlFlow::Break(()));
         } else if batch.play_has_ended.into_inner() {
             break;
         }
-        // Later batches count a host that merely ended among `ansible_play_hosts` again.
-        hosts
-            .iter()
-            .filter(|host| matches!(host.flow(), Flow::Ended(_)))
-            .for_each(|host| host.set_flow(Flow::Running));
     }
     Ok(ControlFlow::Continue(()))
-}
-
-fn enter_play(host: &Host) {
-    let mut state = host.state.lock();
-    state.flow = match (state.flow, state.failed_at) {
-        (Flow::Unreachable(at), _) => Flow::Unreachable(at),
-        (_, Some(at)) => Flow::Stopped(at),
-        (_, None) => Flow::Running,
-    };
-    (state.is_delisted, state.is_out) = (state.failed_at.is_some(), false);
-    state.failed_twice = None;
-    state.roles.clear();
 }
 
 impl Batch<'_> {
@@ -146,11 +136,14 @@ impl Batch<'_> {
 
     fn sections(&self, walk: &Walk) -> Abortable {
         self.gather_facts(walk)?;
+        if let Some(check) = &self.rules.argument_check {
+            self.task(check, StepKind::Implicit, walk)?;
+        }
         for section in &self.play.sections {
             if self.rules.forces_handlers {
                 let entering = walk.running();
-                self.nodes(section, &entering)?;
-                self.despite_failures(&entering, |walk| self.implicit_flush(walk))?;
+                self.nested(section, entering.clone())?;
+                self.despite_failures(&entering, || self.implicit_flush(&entering))?;
             } else {
                 self.nodes(section, walk)?;
                 self.implicit_flush(walk)?;
@@ -183,15 +176,10 @@ impl Batch<'_> {
         let passed = ["gather_subset", "gather_timeout", "fact_path"];
         let args: Map =
             passed.into_iter().filter_map(|name| Some((name, self.play.keyword(name)?))).collect();
-        let mut heritage = self.play.heritage.clone();
-        if heritage.tags.is_empty() {
-            heritage.tag_always();
-        }
-        heritage.set("run_once", false.into());
         let task = Task::implicit(
             Some("Gathering Facts"),
             Action::new("gather_facts", args),
-            heritage,
+            self.play.heritage_of_set_up(),
             self.play.span,
         );
         self.task(&Arc::new(task), StepKind::Implicit, &walk)
@@ -215,7 +203,7 @@ impl Batch<'_> {
                 all: list(self.everyone, |_| true, &added),
                 remaining: list(self.everyone, Host::is_in_play, &added),
                 batch: list(self.hosts, Host::is_in_play, &[]),
-                failed: list(self.hosts, |host| host.state.lock().failed_at.is_some(), &[]),
+                failed: list(self.hosts, Host::is_written_off, &[]),
             });
         }
         Stage {

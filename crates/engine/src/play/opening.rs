@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use understudy_playbook::{Fault, Play};
+use understudy_playbook::{Fault, Loader, Play, Task};
 use understudy_value::{Problem, Value};
 
-use crate::templating::Services;
+use crate::templating::{BeforeRun, Services};
 use crate::variables::{Stage, Variables};
 
 /// Whom a play is for.
@@ -18,6 +18,8 @@ pub(crate) struct Opening {
 /// How a play is run.
 pub(super) struct Rules {
     pub(super) is_free: bool,
+    pub(super) debugs: bool,
+    pub(super) argument_check: Option<Arc<Task>>,
     pub(super) forces_handlers: bool,
     pub(super) gathers_facts: Option<bool>,
     pub(super) max_fail_percentage: Option<f64>,
@@ -76,15 +78,11 @@ impl Rules {
             let number = limit.to_string().trim_end_matches('%').trim().parse().ok();
             number.ok_or_else(|| invalid("max_fail_percentage", &limit, "a number"))
         });
-        if let Some(spec) = play.keyword("validate_argspec").filter(|spec| spec.is_truthy()) {
-            return Err(Fault::general(Problem::new(
-                spec.span,
-                "a play's `validate_argspec` is not supported",
-            )));
-        }
         warn_of_missing_vars_files(play, stage);
         Ok(Self {
             is_free: is_free(&strategy)?,
+            debugs: strategy.to_string().ends_with("debug"),
+            argument_check: argument_check(play, stage)?,
             forces_handlers: flag("force_handlers")?
                 .unwrap_or(stage.shared.project.settings().force_handlers),
             gathers_facts: flag("gather_facts")?,
@@ -114,13 +112,28 @@ impl Rules {
 
 fn is_free(strategy: &Value) -> Result<bool, Fault> {
     match strategy.to_string().trim_start_matches("ansible.builtin.") {
-        "linear" | "mitogen_linear" => Ok(false),
+        "linear" | "debug" | "mitogen_linear" => Ok(false),
         "free" | "host_pinned" | "mitogen_free" | "mitogen_host_pinned" => Ok(true),
         other => Err(Fault::general(
             Problem::new(strategy.span, format!("the strategy '{other}' is not supported"))
-                .with_help("use linear, free or host_pinned"),
+                .with_help("use linear, free, host_pinned or debug"),
         )),
     }
+}
+
+/// `validate_argspec` names a specification, or is true for the one named like the play.
+fn argument_check(play: &Play, stage: &Stage) -> Result<Option<Arc<Task>>, Fault> {
+    let Some(given) = keyword(play, stage, "validate_argspec")? else { return Ok(None) };
+    let name = match (given.as_bool(), given.as_str()) {
+        (Some(false), _) | (_, Some("")) => return Ok(None),
+        (_, Some(_)) => Some(given.clone()),
+        (Some(true), _) => keyword(play, stage, "name")?.map(|name| name.at(given.span)),
+        (None, None) => None,
+    };
+    let wanted = "a specification's name, or true in a play that has a name";
+    let name = name.ok_or_else(|| invalid("validate_argspec", &given, wanted))?;
+    let context = BeforeRun { shared: &stage.shared, inventory: &stage.inventory };
+    Loader::new(&stage.shared.project, &context).play_check(play, &name).map(Some)
 }
 
 fn size(written: &Value) -> Result<Size, Fault> {

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use understudy_playbook::Task;
 use understudy_text::glob;
-use understudy_trace::{Absence, EnclosureKind, Event, Status, Step, StepId, StepKind};
+use understudy_trace::{Absence, Event, Status, Step, StepId, StepKind};
 use understudy_value::Value;
 
 use super::Batch;
 use super::walk::Walk;
-use crate::host::Host;
+use crate::host::{Flow, Host};
 use crate::run::Abortable;
-use crate::task::{Done, Execution};
+use crate::task::{Debugging, Done, Execution};
 use crate::variables::Stage;
 
 /// A step that has been announced.
@@ -45,6 +46,7 @@ impl Batch<'_> {
             stage: stage.clone(),
             task: task.clone(),
         };
+        walk.arrive(&hosts);
         if task.action.is("meta") {
             return self.meta(&started, &hosts, walk);
         }
@@ -66,23 +68,22 @@ impl Batch<'_> {
 
         let results = self.execute(&started, active, walk)?;
         self.run.pass_on_warnings();
-        let has_failure = results.iter().any(Done::stops_the_host);
-        let fails_all_twice =
-            run_once && results.iter().any(|done| done.outcome.status == Status::Failed);
+        let stops_all = is_fatal && self.is_fatal(&started, &results)?;
+        let reported = results.iter().filter(|done| done.outcome.status == Status::Failed);
+        let mut failed: FxHashSet<_> = reported.map(|done| done.host.name.clone()).collect();
+        // A `run_once` task that fails has failed for every host, and is fatal besides.
+        let times = 1 + u8::from(run_once && !failed.is_empty());
         let inclusions = self.apply(&started, results, run_once);
-        if has_failure && is_fatal {
-            // The second failure reaches only the block that holds the task itself.
-            let holder = task.heritage.path.last().map(|enclosure| enclosure.kind);
-            let is_direct = matches!(holder, Some(EnclosureKind::Block | EnclosureKind::Rescue));
-            self.fail_everyone(
-                started.step.id,
-                fails_all_twice,
-                if is_direct { idle } else { &[] },
-            );
+        let included = self.load(&started, inclusions, walk)?;
+        let failing = active.iter().filter(|host| matches!(host.flow(), Flow::Failing { .. }));
+        let failing = crate::host::names(failing);
+        let stops_all = stops_all || is_fatal && !failing.is_empty();
+        failed.extend(failing);
+        if stops_all {
+            self.fail_the_rest(&started, &failed, times);
         }
-        self.include(&started, inclusions, walk)?;
-        self.check_failure_limit(started.step.id);
-        Ok(())
+        self.check_failure_limit(&started, &failed);
+        self.include(&started, &included, walk)
     }
 
     /// Results are reported as they come, but stored only when all are in, so that what one host
@@ -90,8 +91,11 @@ impl Batch<'_> {
     fn execute(&self, started: &Started, hosts: &[Arc<Host>], walk: &Walk) -> Abortable<Vec<Done>> {
         let on_host = |host: &Arc<Host>| -> Abortable<Done> {
             self.run.check_interrupt()?;
-            let done = Execution::new(self.run, &started.stage, &started.task, host)?.run();
-            self.account(started, done, walk)
+            let execution = Execution::new(self.run, &started.stage, &started.task, host)?;
+            match self.debugging(&execution) {
+                Debugging::Never => self.account(started, execution.run(), walk),
+                when => self.with_debugger(started, &execution, when, walk),
+            }
         };
         let waits = !started.step.controller_only || !started.task.retry.until.is_empty();
         if !waits || hosts.len() == 1 {

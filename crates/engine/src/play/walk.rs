@@ -10,7 +10,8 @@ use understudy_playbook::{Block, Node, Role};
 use understudy_trace::{Absence, StepId, StepKind};
 
 use super::Batch;
-use crate::host::{Flow, Host, Twice};
+use crate::frame::{Ahead, Frame, Position};
+use crate::host::{Flow, Host};
 use crate::run::Abortable;
 
 /// The hosts that have come this way.
@@ -19,10 +20,7 @@ pub(super) struct Walk {
     pub(super) hosts: Vec<Arc<Host>>,
     /// Those that have not, and why. Kept only in a run that explains.
     pub(super) absent: Vec<(Arc<Host>, Absence)>,
-    /// A failure here goes to a `rescue`.
-    pub(super) has_rescue: bool,
-    /// A failure here still leaves an `always` to run.
-    pub(super) has_cleanup: bool,
+    pub(super) frame: Arc<Frame>,
     /// Inside a handler: the steps that notified it, by host.
     pub(super) notifiers: Option<Arc<FxHashMap<Arc<str>, Vec<StepId>>>>,
     /// Hosts that have run this role before. They still run the roles that it imports.
@@ -35,8 +33,12 @@ impl Walk {
     }
 
     /// Without the hosts that have already dropped out, which nothing inside may bring back.
+    /// After `end_role`, Ansible resumes at the end of any role, even one that this role imports.
     pub(super) fn running(&self) -> Self {
-        self.without(|host| host.flow().absence())
+        self.without(|host| match host.flow() {
+            Flow::LeavingRole(_) => None,
+            flow => flow.absence(),
+        })
     }
 
     pub(super) fn without(&self, absence: impl Fn(&Host) -> Option<Absence>) -> Self {
@@ -49,6 +51,13 @@ impl Walk {
             }
         }
         inner
+    }
+
+    /// The hosts take a task here.
+    pub(super) fn arrive(&self, hosts: &[Arc<Host>]) {
+        for host in hosts {
+            host.state.lock().position = Position { frame: self.frame.clone(), failures: 0 };
+        }
     }
 
     pub(super) fn only(&self, wanted: &[Arc<Host>], otherwise: &Absence) -> Self {
@@ -90,59 +99,76 @@ impl Batch<'_> {
         })
     }
 
+    /// The tasks of a file or a role, or those of a block that has no other section.
+    pub(super) fn nested(&self, nodes: &[Node], outer: Walk) -> Abortable {
+        let frame = outer.frame.inner(Ahead::default(), false);
+        self.section(nodes, outer, &frame)
+    }
+
+    fn section(&self, nodes: &[Node], walk: Walk, frame: &Arc<Frame>) -> Abortable {
+        self.nodes(nodes, &Walk { frame: frame.clone(), ..walk })?;
+        frame.close();
+        Ok(())
+    }
+
     fn block(&self, block: &Block, outer: &Walk) -> Abortable {
+        let (rescue, always) = (self.has_work(&block.rescue), self.has_work(&block.always));
         if block.rescue.is_empty() && block.always.is_empty() {
-            self.nodes(&block.body, outer)?;
-            outer.hosts.iter().for_each(|host| _ = passes_over(host));
-            return Ok(());
+            return self.nested(&block.body, outer.clone());
         }
-        let mut walk = outer.running();
-        let has_rescue = self.has_work(&block.rescue);
-        walk.has_cleanup |= self.has_work(&block.always);
-        self.nodes(
-            &block.body,
-            &Walk { has_rescue: has_rescue || outer.has_rescue, ..walk.clone() },
-        )?;
+        let walk = outer.running();
+        let frame = |ahead| outer.frame.inner(ahead, rescue);
+        let in_body = frame(Ahead { rescue, always });
+        self.section(&block.body, walk.clone(), &in_body)?;
 
-        let rescued = walk.without(|host| match host.flow() {
-            Flow::Failing { can_be_rescued: true, .. } if has_rescue && !passes_over(host) => None,
-            flow => flow.absence().or(Some(Absence::NothingToRescue)),
-        });
-        for host in &rescued.hosts {
-            let mut state = host.state.lock();
-            state.flow = Flow::Running;
-            if state.failed_twice.is_none() {
-                (state.failed_at, state.is_out) = (None, false);
+        let rescued = walk.without(|host| {
+            let state = host.state.lock();
+            let is_due = rescue && !state.position.passes_rescue_after(&in_body);
+            match state.flow {
+                Flow::Failing { can_be_rescued: true, .. } if is_due => None,
+                flow => flow.absence().or(Some(Absence::NothingToRescue)),
             }
-            self.hosts_changed();
-        }
-        self.nodes(&block.rescue, &rescued)?;
+        });
+        rescued.hosts.iter().for_each(|host| host.set_flow(Flow::Running));
+        let in_rescue = frame(Ahead { rescue: false, always });
+        self.section(&block.rescue, rescued, &in_rescue)?;
 
-        walk.has_cleanup = outer.has_cleanup;
-        if self.has_work(&block.always) {
-            walk = walk.without(|host| passes_over(host).then(|| host.flow().absence()).flatten());
-        }
-        self.despite_failures(&walk, |walk| self.nodes(&block.always, walk))
+        let cleaning = walk.without(|host| {
+            let state = host.state.lock();
+            let passes = |frame| state.position.passes_always_after(frame);
+            state.flow.absence().filter(|_| passes(&in_body) || passes(&in_rescue))
+        });
+        self.despite_failures(&cleaning, || {
+            self.section(&block.always, cleaning.clone(), &frame(Ahead::default()))
+        })
     }
 
     /// Lets the hosts that are failing take part, and then go on failing.
     pub(super) fn despite_failures(
         &self,
         walk: &Walk,
-        run: impl FnOnce(&Walk) -> Abortable,
+        run: impl FnOnce() -> Abortable,
     ) -> Abortable {
-        let flows = walk.hosts.iter().map(|host| (host, host.flow()));
-        let failing: Vec<_> =
-            flows.filter(|(_, flow)| matches!(flow, Flow::Failing { .. })).collect();
-        failing.iter().for_each(|(host, _)| host.set_flow(Flow::Running));
-        run(walk)?;
-        for (host, flow) in failing {
-            let was_cleared = host.state.lock().failed_at.is_none() && !walk.has_rescue;
-            if !was_cleared
-                && matches!(host.flow(), Flow::Running | Flow::Failing { can_be_rescued: true, .. })
-            {
-                host.set_flow(flow);
+        let mut failing = Vec::new();
+        for host in &walk.hosts {
+            if let Flow::Failing { at, can_be_rescued } = host.flow() {
+                host.set_flow(Flow::Running);
+                failing.push((host, at, can_be_rescued));
             }
+        }
+        run()?;
+        for (host, at, can_be_rescued) in failing {
+            let mut state = host.state.lock();
+            state.flow = match state.flow {
+                flow if state.is_forgiven => flow,
+                Flow::Running
+                | Flow::LeavingRole(_)
+                | Flow::Failing { can_be_rescued: true, .. } => {
+                    Flow::Failing { at, can_be_rescued }
+                }
+                Flow::Ended(_) if !walk.frame.leads_to_rescue() => Flow::Stopped(at),
+                flow => flow,
+            };
         }
         Ok(())
     }
@@ -179,7 +205,10 @@ impl Batch<'_> {
         for host in &walk.hosts {
             let mut state = host.state.lock();
             if matches!(state.flow, Flow::Running | Flow::LeavingRole(_)) {
-                state.flow = Flow::Running;
+                // Ansible's hidden last task takes the host out of the role's blocks.
+                let frame = outer.frame.inner(Ahead::default(), false);
+                frame.close();
+                (state.flow, state.position) = (Flow::Running, Position { frame, failures: 0 });
                 state
                     .roles
                     .iter_mut()
@@ -189,12 +218,4 @@ impl Batch<'_> {
         }
         Ok(())
     }
-}
-
-/// True once for a host that was failed twice.
-fn passes_over(host: &Host) -> bool {
-    let mut state = host.state.lock();
-    let is_pending = state.failed_twice == Some(Twice::Pending);
-    state.failed_twice = state.failed_twice.and(Some(Twice::Spent));
-    is_pending
 }

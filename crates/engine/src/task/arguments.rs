@@ -85,37 +85,47 @@ impl Trial<'_> {
         })
     }
 
-    /// An inner entry for a module replaces an outer one whole.
+    /// An inner entry for a module or a group replaces an outer one whole. A module's own defaults
+    /// beat those of its groups.
     fn module_defaults(&self, name: &str, is_ours: bool) -> Tried<Map> {
-        let entries = &self.on.task.heritage.module_defaults;
+        let written = &self.on.task.heritage.module_defaults;
         let mut defaults = Map::new();
-        if entries.is_empty() {
+        if written.is_empty() {
             return Ok(defaults);
         }
-        let entries = || entries.iter().filter_map(Value::as_map).flatten();
-        if let Some((group, _)) =
-            entries().find(|(key, _)| !is_ours && key.to_string().starts_with("group/"))
-        {
-            let cause =
-                format!("module_defaults for a group of modules ('{group}') is not supported");
-            return Err(Stop::new(Phase::Arguments, group.span, cause).unsupported());
-        }
+        let entries = || written.iter().filter_map(Value::as_map).flatten();
+        let is_group = |key: &Value| key.as_str().is_some_and(|key| key.starts_with("group/"));
+        let groups: Map = entries().filter(|(key, _)| is_group(key)).collect();
         for wanted in self.stand_in_for(name).iter().map(String::as_str).chain([name]) {
             let is_for_it = |key: &str| {
                 understudy_modules::find(key).map_or(key, |module| module.name) == wanted
                     || !is_ours && (is_short_for(key, wanted) || is_short_for(wanted, key))
             };
-            if let Some((_, args)) = entries().rfind(|(key, _)| key.as_str().is_some_and(is_for_it))
-            {
-                let args = if args.as_str().is_some() {
-                    self.resolve(Phase::Arguments, "", args)?
-                } else {
-                    args.clone()
+            let mut fitting = Vec::new();
+            for (key, args) in &groups {
+                if self.action_group(key, is_ours)?.iter().any(|member| is_for_it(member)) {
+                    fitting.push(args);
+                }
+            }
+            let own = entries().rfind(|(key, _)| key.as_str().is_some_and(is_for_it));
+            for args in fitting.into_iter().chain(own.map(|(_, args)| args)) {
+                let args = match args.as_str() {
+                    Some(_) => self.resolve(Phase::Arguments, "", args)?,
+                    None => args.clone(),
                 };
                 defaults.extend(args.into_map().unwrap_or_default());
             }
         }
         Ok(defaults)
+    }
+
+    fn action_group(&self, key: &Value, is_ours: bool) -> Tried<Vec<String>> {
+        let run = self.on.run;
+        let mut roots = run.shared.project.collection_roots(&self.on.stage.playbook_dir);
+        // Asking starts Python, which one of our own modules must not need.
+        roots.extend((!is_ours).then(|| run.transport.collection_roots()).into_iter().flatten());
+        let modules = run.shared.project.action_group(key, &roots);
+        modules.map_err(|problem| Stop::of(Phase::Arguments, problem))
     }
 
     /// The module that a generic one hands its work to, whose defaults then apply too.

@@ -93,7 +93,9 @@ impl Trial<'_> {
             result.set("exception", result::NO_TRACEBACK);
             let usual =
                 "Task failed: Action failed: A 'failed_when' expression evaluated to 'True'.";
-            result.entry("msg".into()).or_insert_with(|| usual.into());
+            if !result.get("msg").is_some_and(Value::is_truthy) {
+                result.set("msg", usual);
+            }
         }
     }
 

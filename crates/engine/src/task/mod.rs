@@ -62,6 +62,16 @@ pub(crate) struct IncludeRequest {
     pub(crate) label: Option<Value>,
 }
 
+/// After which results the debugger opens.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Debugging {
+    Always,
+    Never,
+    On(Status),
+    /// Failed or unreachable.
+    OnTrouble,
+}
+
 impl<'a> Execution<'a> {
     pub(crate) fn new(
         run: &'a Run<'a>,
@@ -116,6 +126,16 @@ impl<'a> Execution<'a> {
         let by_default =
             keyword == "any_errors_fatal" && self.run.shared.project.settings().any_errors_fatal;
         self.trial().flag(keyword).ok().flatten().unwrap_or(by_default)
+    }
+
+    pub(crate) fn debugging(&self) -> Option<Debugging> {
+        self.task.heritage.values_of("debugger").next()?;
+        self.trial().debugging().ok()?
+    }
+
+    pub(crate) fn evaluate(&self, expression: &Value, locals: Map) -> Result<Value, Problem> {
+        let trial = Trial::new(self, locals);
+        Ok(trial.evaluate(Phase::Keywords, |templar| templar.expression(expression))?)
     }
 
     pub(crate) fn throttle(&self) -> Option<usize> {

@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use understudy_lang::{Error, Templar};
-use understudy_trace::{Attempt, Basis, BlindRead, Detail, Event, Phase, Skip};
+use understudy_trace::{Attempt, Basis, BlindRead, Detail, Event, Phase, Skip, Status};
 use understudy_value::{Map, Marks, Problem, Span, Value};
 
 use super::remote::Call;
-use super::{Done, Effect, Execution, can_be_ignored, result};
+use super::{Debugging, Done, Effect, Execution, can_be_ignored, result};
 use crate::actions;
 use crate::templating::Services;
 use crate::variables::{Stored, Variables};
@@ -84,11 +84,6 @@ impl Stop {
         self.message.clone_from(&self.problem.message);
         self
     }
-
-    pub(crate) fn unsupported(mut self: Box<Self>) -> Box<Self> {
-        self.is_unsupported = true;
-        self
-    }
 }
 
 impl<'a> Trial<'a> {
@@ -161,6 +156,22 @@ impl<'a> Trial<'a> {
         flag.map(drop)
     }
 
+    pub(super) fn debugging(&self) -> Tried<Option<Debugging>> {
+        let Some(word) = self.keyword("debugger")? else { return Ok(None) };
+        Ok(Some(match word.as_str() {
+            Some("always") => Debugging::Always,
+            Some("never") => Debugging::Never,
+            Some("on_failed") => Debugging::On(Status::Failed),
+            Some("on_unreachable") => Debugging::On(Status::Unreachable),
+            Some("on_skipped") => Debugging::On(Status::Skipped),
+            _ => {
+                let wanted = "always, never, on_failed, on_unreachable or on_skipped";
+                let cause = format!("`debugger` is {word:?}, but must be {wanted}");
+                return Err(Stop::new(Phase::Keywords, word.span, cause));
+            }
+        }))
+    }
+
     fn read_modes(&mut self) -> Tried<()> {
         if let Some(check) = self.keyword("check_mode")? {
             let is_checking = as_flag("check_mode", &check)?;
@@ -169,6 +180,7 @@ impl<'a> Trial<'a> {
         }
         self.attempt.diff = self.flag("diff")?.unwrap_or(self.attempt.diff);
         self.number_of("timeout")?;
+        self.debugging()?;
         self.delegates_facts = self.flag("delegate_facts")?.unwrap_or(false);
         self.notify = self
             .keyword("notify")?

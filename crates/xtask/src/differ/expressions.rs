@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow, ensure};
 use fastrand::Rng;
 use understudy_case::Case;
 
-use super::{Sample, both_digests};
+use super::{Sample, our_run};
+use crate::record::reference_run;
 
 /// Items in one task. The reference slows down with the length of a loop.
 const BATCH: usize = 200;
@@ -15,7 +16,9 @@ pub(super) fn run(sample: &Sample) -> Result<()> {
     let (grammar, mut rng) =
         (Grammar::read(include_str!("expressions.txt")), Rng::with_seed(sample.seed));
     let templates: Vec<String> = (0..sample.count).map(|_| grammar.template(&mut rng)).collect();
-    let [theirs, ours] = both_digests(&playbook(&templates)?)?.map(|digest| outcomes(&digest));
+    let case = playbook(&templates)?;
+    let runs = [reference_run(&case)?, our_run(&case)?];
+    let [theirs, ours] = runs.map(|run| outcomes(&case.digest(&run)));
     ensure!(
         theirs.len() == templates.len(),
         "the reference answered only {} of them",

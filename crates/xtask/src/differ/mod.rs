@@ -7,7 +7,6 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use understudy_case::{Case, on_disk};
 
-use crate::record::reference_run;
 use crate::shell::{Run, command, target_folder};
 
 #[derive(Subcommand)]
@@ -35,9 +34,8 @@ pub(crate) fn run(differ: &Differ) -> Result<()> {
     }
 }
 
-/// What ansible-core makes of a case, and then what `understudy simulate` does.
-fn both_digests(case: &Case) -> Result<[String; 2]> {
+/// What `understudy simulate` makes of a case.
+fn our_run(case: &Case) -> Result<understudy_case::Run> {
     let binary = target_folder()?.join("debug/understudy");
-    let ours = on_disk::run(case, &[binary.as_os_str(), "simulate".as_ref()], &[])?;
-    Ok([case.digest(&reference_run(case)?), case.digest(&ours)])
+    Ok(on_disk::run(case, &[binary.as_os_str(), "simulate".as_ref()], &[])?)
 }

@@ -11,7 +11,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use understudy_case::Case;
 
-use super::{Sample, both_digests};
+use super::{Sample, our_run};
+use crate::record::reference_run;
 use crate::shell::target_folder;
 
 const INVENTORY: &str = "[web]\nh1 n=1\nh2 n=2 v=host\n[db]\nh3 n=3\nh4 n=4\n[db:vars]\nw=group\n";
@@ -32,7 +33,8 @@ const CONDITIONS: &[&str] = &[
     "r is defined and r is changed",
     "r is defined and r is not skipped",
 ];
-const WHO_IS_LEFT: &str = "{{ ansible_play_hosts }} {{ ansible_play_batch }}";
+const WHO_IS_LEFT: &str =
+    "{{ ansible_play_hosts }} {{ ansible_play_batch }} {{ ansible_failed_hosts }}";
 const MESSAGES: &[&str] = &[
     "plain",
     "{{ v | default('-') }} {{ w | default('-') }}",
@@ -43,34 +45,51 @@ const MESSAGES: &[&str] = &[
 ];
 const META: &[&str] = &["flush_handlers", "flush_handlers", "flush_handlers", "end_host", "noop"];
 
-/// Each play that disagrees is left as a case, with what the reference made of it.
+/// Each play that disagrees is left as a case, with what the reference made of it. One in which we
+/// warn of a known difference is set aside, and another is drawn.
 pub(super) fn run(&Sample { seed, count }: &Sample) -> Result<()> {
     let folder = target_folder()?.join("differ");
     fs::create_dir_all(&folder)?;
-    let mut failed = 0;
-    for seed in (seed..).take(count) {
+    let (mut passed, mut failed, mut set_aside) = (0, 0, 0);
+    for seed in seed.. {
+        if passed + failed == count {
+            break;
+        }
         let text = case(seed);
-        let [expected, ours] = both_digests(&Case::parse(&text).map_err(anyhow::Error::msg)?)?;
-        if expected != ours {
+        let case = Case::parse(&text).map_err(anyhow::Error::msg)?;
+        let ours = our_run(&case)?;
+        if ours.stderr.contains("out of step") {
+            set_aside += 1;
+            continue;
+        }
+        let expected = case.digest(&reference_run(&case)?);
+        if expected == case.digest(&ours) {
+            passed += 1;
+        } else {
             let file = folder.join(format!("play_{seed}.case"));
             fs::write(&file, format!("{text}-- expected --\n{expected}"))?;
             println!("differs: {}", file.display());
             failed += 1;
         }
     }
-    println!("plays: {} passed, {failed} failed", count - failed);
+    println!("plays: {passed} passed, {failed} failed, {set_aside} set aside");
     ensure!(failed == 0, "we disagree with the reference");
     Ok(())
 }
 
 /// A conformance case without its expected output.
 fn case(seed: u64) -> String {
-    let mut maker =
-        Maker { rng: Rng::with_seed(seed), files: BTreeMap::new(), count: 0, roles: Vec::new() };
+    let mut rng = Rng::with_seed(seed);
+    let harshness = if rng.u32(..3) == 0 { 4 } else { 1 };
+    let mut maker = Maker { rng, harshness, files: BTreeMap::new(), count: 0, roles: Vec::new() };
     for _ in 0..maker.rng.usize(..4) {
         maker.role();
     }
-    let plays: Vec<_> = (0..maker.rng.usize(1..3)).map(|_| maker.play()).collect();
+    let mut plays: Vec<_> = (0..maker.rng.usize(1..3)).map(|_| maker.play()).collect();
+    if maker.chance(50) {
+        let roll_call = json!({ "debug": { "msg": WHO_IS_LEFT }, "tags": "always" });
+        plays.push(json!({ "hosts": "all", "gather_facts": false, "tasks": [roll_call] }));
+    }
     let flags = [
         "",
         "",
@@ -90,7 +109,6 @@ fn case(seed: u64) -> String {
     );
     case += &format!("-- inventory.ini --\n{INVENTORY}");
     maker.files.insert("site.yml".to_owned(), plays.into());
-    without_two_limits(&mut maker.files);
     for (name, content) in &maker.files {
         case += &format!("-- {name} --\n{}", as_yaml(content, 0));
     }
@@ -126,17 +144,6 @@ fn as_yaml(value: &Value, depth: usize) -> String {
     text
 }
 
-/// With `max_fail_percentage` and a fatal task together, the reference gives up and then goes on.
-fn without_two_limits(files: &mut BTreeMap<String, Value>) {
-    let has = |keyword: &str| files.values().any(|file| file.to_string().contains(keyword));
-    if has("rescue") && (has("any_errors_fatal") || has("run_once")) {
-        let plays = files.get_mut("site.yml").and_then(Value::as_array_mut).into_iter().flatten();
-        plays
-            .filter_map(Value::as_object_mut)
-            .for_each(|play| drop(play.remove("max_fail_percentage")));
-    }
-}
-
 /// Whether a host sees another's failure in the same task depends on which process is quicker.
 fn without_race(task: &mut Value) {
     if task.get("failed_when").is_some()
@@ -148,6 +155,8 @@ fn without_race(task: &mut Value) {
 
 struct Maker {
     rng: Rng,
+    /// Multiplies the chance of each keyword through which one host's failure reaches the others.
+    harshness: u32,
     files: BTreeMap<String, Value>,
     count: usize,
     roles: Vec<String>,
@@ -166,8 +175,10 @@ impl Maker {
         let place = Place { depth: 0, is_in_role: false, is_in_rescue: false };
         let mut play = json!({ "hosts": self.pick(&["all", "all", "all", "web", "h2,db"]), "gather_facts": false });
         self.maybe(12, &mut play, "serial", |this| json!(this.pick(&["1", "2", "50%", "3"])));
-        self.maybe(7, &mut play, "any_errors_fatal", |_| json!(true));
-        self.maybe(7, &mut play, "max_fail_percentage", |this| json!(this.pick(&[0, 25, 49, 60])));
+        self.maybe(7 * self.harshness, &mut play, "any_errors_fatal", |_| json!(true));
+        self.maybe(7 * self.harshness, &mut play, "max_fail_percentage", |this| {
+            json!(this.pick(&[0, 25, 49, 60]))
+        });
         self.maybe(10, &mut play, "force_handlers", |_| json!(true));
         self.maybe(5, &mut play, "tags", |this| json!(this.pick(TAGS)));
         self.maybe(30, &mut play, "vars", Self::vars);
@@ -266,9 +277,9 @@ impl Maker {
         self.maybe(10, &mut task, "ignore_errors", |this| json!(this.chance(80)));
         self.maybe(20, &mut task, "register", |_| json!("r"));
         self.maybe(10, &mut task, "loop", Self::items);
-        self.maybe(7, &mut task, "run_once", |_| json!(true));
+        self.maybe(7 * self.harshness, &mut task, "run_once", |_| json!(true));
         self.maybe(4, &mut task, "delegate_to", |_| json!("h4"));
-        self.maybe(2, &mut task, "any_errors_fatal", |_| json!(true));
+        self.maybe(2 * self.harshness, &mut task, "any_errors_fatal", |_| json!(true));
         without_race(&mut task);
         task
     }
@@ -280,8 +291,8 @@ impl Maker {
         });
         self.maybe(40, &mut block, "always", |this| this.tasks(2, place));
         self.maybe(5, &mut block, "ignore_errors", |_| json!(true));
-        self.maybe(4, &mut block, "any_errors_fatal", |_| json!(true));
-        self.maybe(3, &mut block, "run_once", |_| json!(true));
+        self.maybe(4 * self.harshness, &mut block, "any_errors_fatal", |_| json!(true));
+        self.maybe(3 * self.harshness, &mut block, "run_once", |_| json!(true));
         block
     }
 
@@ -293,7 +304,7 @@ impl Maker {
             _ if self.chance(25) => {
                 json!({ "file": format!("{{{{ '{}' if n is odd else '{}' }}}}", self.file(place), self.file(place)) })
             }
-            _ if place.depth == 1 && self.chance(8) => json!({ "file": "missing.yml" }),
+            _ if self.chance(8) => json!({ "file": "missing.yml" }),
             _ => json!({ "file": self.file(place) }),
         };
         self.maybe(20, &mut args, "apply", |this| {
