@@ -2,8 +2,11 @@
 
 mod controller;
 mod hosts;
+mod limits;
+mod project;
 mod python;
 mod runners;
+mod usage;
 
 use std::time::{Duration, Instant};
 
@@ -20,6 +23,12 @@ const MOST_RUNS: usize = 9;
 pub(crate) enum Bench {
     /// Templating and simulating: against volant, and at ten times the size
     Controller,
+    /// How soon, and within how much memory, input past each limit is refused
+    Limits {
+        /// Only those whose name holds this
+        #[arg(default_value = "")]
+        only: String,
+    },
     /// Understudy and its peers on disposable SSH hosts, which need root
     Hosts {
         /// Leave out Mitogen and ansible-core
@@ -35,6 +44,7 @@ pub(crate) enum Bench {
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     match bench {
         Bench::Controller => controller::run(),
+        Bench::Limits { only } => limits::run(only),
         Bench::Hosts { quick } => hosts::run(*quick),
         Bench::Python => python::run(),
         Bench::Page => {
