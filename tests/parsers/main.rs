@@ -1,9 +1,9 @@
-//! The readers of YAML, inventories, settings and patterns, on files as people save and break them.
+//! Every parser, on input as people save it and break it.
 #![cfg(unix)]
-#![allow(clippy::disallowed_methods, clippy::unwrap_used)]
+#![allow(clippy::disallowed_methods, clippy::print_stdout, clippy::unwrap_used)]
 
 mod faults;
-mod mutations;
+mod fuzz;
 mod saved;
 
 use std::path::Path;
