@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use understudy_playbook::{Expansion, Fault, Loader, Node, Refusal, included_name};
-use understudy_trace::{Absence, Attempt, Cell, Event, Phase, Status};
+use understudy_trace::{Absence, Attempt, Cell, Event, Phase, Status, StepId};
 use understudy_value::{Value, map};
 
 use super::Batch;
@@ -51,8 +51,8 @@ impl Batch<'_> {
         Ok(loaded)
     }
 
-    pub(super) fn include(&self, started: &Started, loaded: &[Included], walk: &Walk) -> Abortable {
-        let not_taken = Absence::IncludeNotTaken { include: started.step.id };
+    pub(super) fn include(&self, include: StepId, loaded: &[Included], walk: &Walk) -> Abortable {
+        let not_taken = Absence::IncludeNotTaken { include };
         loaded.iter().try_for_each(|Included { nodes, hosts }| {
             self.nested(nodes, walk.only(hosts, &not_taken))
         })

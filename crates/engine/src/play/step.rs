@@ -11,6 +11,7 @@ use understudy_trace::{Absence, Event, Status, Step, StepId, StepKind};
 use understudy_value::Value;
 
 use super::Batch;
+use super::includes::Included;
 use super::walk::Walk;
 use crate::host::{Flow, Host};
 use crate::run::Abortable;
@@ -26,6 +27,22 @@ pub(super) struct Started {
 
 impl Batch<'_> {
     pub(super) fn task(&self, task: &Arc<Task>, kind: StepKind, walk: &Walk) -> Abortable {
+        // Includes recur through here, and a browser's stack is small. Unlike `inline(never)`, a
+        // call through a pointer also keeps wasm-opt from moving the step's locals into this frame.
+        let step: fn(_, _, _, _) -> _ = Self::step;
+        match std::hint::black_box(step)(self, task, kind, walk)? {
+            Some((include, loaded)) => self.include(include, &loaded, walk),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives what the task has included, which has yet to run.
+    fn step(
+        &self,
+        task: &Arc<Task>,
+        kind: StepKind,
+        walk: &Walk,
+    ) -> Abortable<Option<(StepId, Vec<Included>)>> {
         self.run.check_interrupt()?;
         let hosts: Vec<_> = walk.hosts.iter().filter(|host| host.is_running()).cloned().collect();
         let left_out = if !self.is_selected(task) {
@@ -36,7 +53,7 @@ impl Batch<'_> {
         };
         let Some(first) = hosts.first().filter(|_| left_out.is_none()) else {
             self.note_unreached(task, kind, walk, left_out);
-            return Ok(());
+            return Ok(None);
         };
 
         let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
@@ -48,7 +65,7 @@ impl Batch<'_> {
         };
         walk.arrive(&hosts);
         if task.action.is("meta") {
-            return self.meta(&started, &hosts, walk);
+            return self.meta(&started, &hosts, walk).map(|()| None);
         }
         (self.run.emit)(Event::StepStarted(started.step.clone()));
         self.note_absent(started.step.id, walk, None);
@@ -83,7 +100,7 @@ impl Batch<'_> {
             self.fail_the_rest(&started, &failed, times);
         }
         self.check_failure_limit(&started, &failed);
-        self.include(&started, &included, walk)
+        Ok(Some((started.step.id, included)))
     }
 
     /// Results are reported as they come, but stored only when all are in, so that what one host
