@@ -23,8 +23,8 @@ struct Run {
 struct Search<'a> {
     old: &'a [&'a str],
     new: &'a [&'a str],
-    /// Where each line is in the new text, in order.
-    positions: FxHashMap<&'a str, Vec<usize>>,
+    /// For each old line, where it is in the new text, in order.
+    places: Vec<&'a [usize]>,
     steps: usize,
 }
 
@@ -32,7 +32,10 @@ pub(crate) fn edits(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     let end = Run { old: old.len(), new: new.len(), length: 0 };
     let (mut old_index, mut new_index) = (0, 0);
     let mut edits = Vec::new();
-    for run in Search::new(old, new).runs().into_iter().chain([end]) {
+    let positions = positions(new);
+    let places =
+        old.iter().map(|line| positions.get(line).map_or(&[][..], Vec::as_slice)).collect();
+    for run in (Search { old, new, places, steps: 0 }).runs().into_iter().chain([end]) {
         let (old_len, new_len) = (run.old - old_index, run.new - new_index);
         if old_len + new_len > 0 {
             edits.push(DiffOp::Replace { old_index, old_len, new_index, new_len });
@@ -51,25 +54,29 @@ pub(crate) fn edits(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     edits
 }
 
-impl<'a> Search<'a> {
-    fn new(old: &'a [&'a str], new: &'a [&'a str]) -> Self {
-        let mut positions = FxHashMap::<_, Vec<_>>::default();
-        new.iter().enumerate().for_each(|(at, line)| positions.entry(*line).or_default().push(at));
-        if new.len() >= POPULARITY_FROM {
-            positions.retain(|_, places| places.len() <= new.len() / 100 + 1);
-        }
-        Self { old, new, positions, steps: 0 }
+fn positions<'a>(lines: &[&'a str]) -> FxHashMap<&'a str, Vec<usize>> {
+    let mut positions = FxHashMap::<_, Vec<_>>::default();
+    lines.iter().enumerate().for_each(|(at, line)| positions.entry(*line).or_default().push(at));
+    if lines.len() >= POPULARITY_FROM {
+        positions.retain(|_, places| places.len() <= lines.len() / 100 + 1);
     }
+    positions
+}
 
+impl Search<'_> {
     fn runs(mut self) -> Vec<Run> {
         let mut runs = Vec::new();
-        let mut pending = vec![(0..self.old.len(), 0..self.new.len())];
-        while let Some((old, new)) = pending.pop() {
-            let run = self.longest(&old, &new);
-            let run = self.widen(run, &old, &new);
+        let mut pending = vec![(0..self.old.len(), 0..self.new.len(), usize::MAX)];
+        while let Some((old, new, at_most)) = pending.pop() {
+            let longest = self.longest(&old, &new, at_most);
+            let run = self.widen(longest, &old, &new);
             if run.length > 0 {
-                pending.push((old.start..run.old, new.start..run.new));
-                pending.push((run.old + run.length..old.end, run.new + run.length..new.end));
+                pending.push((old.start..run.old, new.start..run.new, longest.length));
+                pending.push((
+                    run.old + run.length..old.end,
+                    run.new + run.length..new.end,
+                    longest.length,
+                ));
                 runs.push(run);
             }
         }
@@ -77,20 +84,22 @@ impl<'a> Search<'a> {
         runs
     }
 
-    /// Of several that are as long, the first.
-    fn longest(&mut self, old: &Range<usize>, new: &Range<usize>) -> Run {
+    /// Of several that are as long, the first. None is longer than the longest of the range that
+    /// this one was cut from, and stopping there keeps evenly spaced edits linear.
+    fn longest(&mut self, old: &Range<usize>, new: &Range<usize>, at_most: usize) -> Run {
         let mut best = Run { old: old.start, new: new.start, length: 0 };
         // The length of the run that ends just before each position in the new text.
-        let (mut before, mut here) = (FxHashMap::default(), FxHashMap::default());
+        let (mut before, mut here) = (Vec::<(usize, usize)>::new(), Vec::new());
         for index in old.clone() {
-            let places = self.positions.get(self.old[index]).map_or(&[][..], Vec::as_slice);
+            let places = self.places[index];
             self.steps += places.len() + 1;
-            if self.steps > MOST_STEPS {
+            if self.steps > MOST_STEPS || best.length == at_most {
                 break;
             }
             for &place in places.iter().filter(|place| new.contains(place)) {
-                let length = before.get(&place).unwrap_or(&0) + 1;
-                here.insert(place + 1, length);
+                let earlier = before.binary_search_by_key(&place, |(end, _)| *end);
+                let length = earlier.map_or(0, |found| before[found].1) + 1;
+                here.push((place + 1, length));
                 if length > best.length {
                     best = Run { old: index + 1 - length, new: place + 1 - length, length };
                 }
