@@ -18,7 +18,7 @@ journey("an edit shows in the grid, marked; a broken one dims it and says where"
   await it.page.locator(".cm-lintRange-error").first().waitFor();
 
   await it.write(play("- name: Greet\n  debgu:\n    msg: hello"));
-  await it.sees(alert, /debgu.*did you mean.*debug.*site\.yml:[45]/is);
+  await it.sees(alert, /debgu.*site\.yml:[45].*did you mean.*debug/is);
 
   await it.write(greeting('"{{ nobody }}"'));
   await it.sees(it.cell("Greet", 1), "failed");
@@ -111,3 +111,12 @@ journey("only the cells in view are drawn", async (visit) => {
   await it.page.getByRole("grid").press("End");
   await it.cell("Task 59", 40).waitFor();
 });
+
+journey(
+  "a file that includes itself meets the limit, and not the end of the stack",
+  async (visit) => {
+    const again = "- include_tasks: again.yml";
+    const it = await visit({ files: { "site.yml": play(again), "again.yml": again } });
+    await it.sees(it.page.locator(".reason"), "more than 600 deep");
+  },
+);

@@ -8,8 +8,8 @@ journey("changing os_family moves a host from apt to dnf, and keeps comments", a
   await it.cell("Install nginx with dnf", 1).click();
   await it.sees(it.inspector, "a fact of web1");
   await it.press("button", "Edit");
-  await it.page.getByLabel("os_family value").fill("RedHat");
-  await it.page.keyboard.press("Enter");
+  await it.page.getByLabel("os_family value").and(it.page.locator(":focus")).waitFor();
+  await it.page.keyboard.type("RedHat\n");
   await it.press("tab", "Grid");
   await it.sees(it.cell("Install nginx with dnf", 1), "changed");
   await it.sees(it.cell("Install nginx with apt", 1), "when false");
@@ -59,6 +59,7 @@ journey("an unknown command is scripted in one click", async (visit) => {
     files: { "site.yml": play("- name: Probe\n  command: appctl version") },
   });
   await it.sees(it.cell("Probe", 1), "not simulated");
+  await it.sees(it.inspector, /for every host:\s*hosts:\s*all:/);
   await it.press("button", "Script it");
   await it.sees(it.cell("Probe", 1), "changed");
   await it.sees(it.editor, "appctl version");
@@ -102,4 +103,23 @@ journey("values cross to the page with their types, digits and order", async (vi
     it.inspector,
     /b\s*1\.0\s*float\s*2\s*9007199254740993\s*integer\s*1\s*"<b>x<\/b>"/,
   );
+});
+
+journey("a large value is printed in part, which says how much is left out", async (visit) => {
+  const it = await visit({
+    files: { "site.yml": play('- debug: { msg: "{{ [range(500) | list] * 500 }}" }') },
+  });
+  await it.sees(it.inspector, /It printed.*list of 500 items.*480 more, which the page leaves/s);
+  assert.match(await it.output(), /The page shows no more.*PLAY RECAP/s);
+});
+
+journey("a failed command shows what it printed, unless under no_log", async (visit) => {
+  const task = (name, more) => `- { name: ${name}, command: ls /none, ignore_errors: true${more} }`;
+  const it = await visit({
+    files: { "site.yml": play(`${task("Open", "")}\n${task("Secret", ", no_log: true")}`) },
+  });
+  await it.cell("Open", 1).click();
+  await it.sees(it.inspector, /It printed.*No such file/s);
+  await it.cell("Secret", 1).click();
+  await it.sees(it.inspector, /It printed\s*secret/);
 });

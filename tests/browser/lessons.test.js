@@ -108,3 +108,18 @@ journey("progress of version 1 opens", async (visit) => {
   await openLesson(playground, "Say who it is for");
   await playground.sees(playground.editor, "Kept work");
 });
+
+journey(
+  "the course is paged through, and a lesson starts with the files in a row",
+  async (visit) => {
+    const it = await visit();
+    await it.press("button", "inventory.ini");
+    await it.press("button", "Lessons");
+    await it.press("button", "Say who it is for");
+    await it.press("link", /^After this/);
+    await it.sees(it.page.getByRole("navigation", { name: "Course" }), /^2 of \d+$/);
+    await it.page.getByRole("navigation", { name: "Open a file" }).waitFor();
+    await it.press("link", "Before this: Say who it is for");
+    await it.sees(it.page.getByRole("heading"), "Say who it is for");
+  },
+);

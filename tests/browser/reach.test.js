@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { journey } from "./support/playground.js";
 
-/** Each pair of tabs, with text that shows once both have been drawn. */
+/** A panel and a tab of the inspector, each with text that shows once it has been drawn. */
 const VIEWS = [
-  ["Grid", "Why", /when false.*a fact of web3/s],
-  ["Output", "Result", /PLAY RECAP.*skip_reason/s],
-  ["Findings", "Variables", /No findings.*host facts/s],
-  ["Hosts", "Diff", /Add a host.*--diff/s],
+  ["Grid", "when false", "Why", "a fact of web3"],
+  ["Output", "PLAY RECAP", "Result", "skip_reason"],
+  ["Findings", "No findings", "Variables", "host facts"],
+  ["Hosts", "Add a host", "Diff", "--diff"],
 ];
 
 const SCREENS = [
@@ -20,10 +20,14 @@ for (const context of SCREENS) {
   journey(`axe finds nothing serious: ${colorScheme}, ${viewport.width} wide`, async (visit) => {
     const it = await visit({ context });
     await it.page.evaluate(axe.source);
-    for (const [panel, aspect, text] of VIEWS) {
-      await it.press("tab", panel);
+    for (const [panel, results, aspect, details] of VIEWS) {
+      // On a phone, only the grid has the inspector beneath it.
+      await it.press("tab", "Grid");
       await it.press("tab", aspect);
-      await it.sees(it.page.getByRole("main"), text);
+      await it.sees(it.inspector, details);
+      await audit(it.page);
+      await it.press("tab", panel);
+      await it.sees(it.results, results);
       await audit(it.page);
     }
     await it.press("button", /^web1/);

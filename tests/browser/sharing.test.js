@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { journey, Playground, play, siteUrl } from "./support/playground.js";
+import { Playground } from "./support/page.js";
+import { journey, play, siteUrl } from "./support/playground.js";
 import { SITE } from "./support/site.js";
 
 const UNDERSTUDY = resolve(process.env.UNDERSTUDY ?? "target/debug/understudy");

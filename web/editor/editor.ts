@@ -12,16 +12,20 @@ import { outcomeGutter, setOutcomes } from "./gutter";
 import { languageOf } from "./language";
 import type { LineOutcomes, Page, Underline } from "./page";
 import { offsetOf, toDiagnostic } from "./positions";
-import { setSpotlight, spotlight } from "./spotlight";
+import { flash, spotlight } from "./spotlight";
 
 /** Marks a change that the page made, and so need not be told of. */
 const fromPage = Annotation.define<boolean>();
+
+/** As long as the fade in web/styles/editor.css. */
+const FLASH_MS = 2000;
 
 export class Editor {
   readonly #view: EditorView;
   readonly #page: Page;
   readonly #states = new Map<string, EditorState>();
   #path: string | undefined;
+  #flashing: number | undefined;
 
   constructor(parent: HTMLElement, page: Page) {
     this.#page = page;
@@ -31,6 +35,7 @@ export class Editor {
   /** Shows a file. Text that a form has changed becomes a step in the file's undo history. */
   show(path: string, text: string): void {
     if (path !== this.#path) {
+      this.#endFlash();
       if (this.#path !== undefined) this.#states.set(this.#path, this.#view.state);
       this.#path = path;
       const fresh = () => EditorState.create({ doc: text, extensions: this.#extensions(path) });
@@ -63,18 +68,25 @@ export class Editor {
 
   /** Tints the selected task's first line; 0 tints none. */
   spotlight(line: number): void {
-    this.#view.dispatch({ effects: setSpotlight.of(line) });
+    this.#view.dispatch({ effects: spotlight.set.of(line) });
   }
 
   reveal(line: number, column: number, focus: boolean): void {
     const anchor = offsetOf(this.#view.state.doc, line, column);
-    this.#view.dispatch({ selection: { anchor }, annotations: fromPage.of(true) });
+    const effects = flash.set.of(line);
+    this.#view.dispatch({ selection: { anchor }, effects, annotations: fromPage.of(true) });
+    clearTimeout(this.#flashing);
+    this.#flashing = setTimeout(() => this.#endFlash(), FLASH_MS);
     this.#scrollTo(anchor);
     if (focus) this.#view.focus();
   }
 
   destroy(): void {
     this.#view.destroy();
+  }
+
+  #endFlash(): void {
+    this.#view.dispatch({ effects: flash.set.of(0) });
   }
 
   #scrollTo(offset: number): void {
@@ -87,6 +99,7 @@ export class Editor {
       outcomeGutter(this.#page),
       lineNumbers(),
       spotlight,
+      flash,
       history(),
       drawSelection(),
       EditorView.lineWrapping,
@@ -120,7 +133,10 @@ export class Editor {
     const lineOf = (state: EditorState) => state.doc.lineAt(state.selection.main.head).number;
     if (update.docChanged) {
       this.#page.edited(path, update.state.doc.toString());
-    } else if (update.selectionSet && lineOf(update.state) !== lineOf(update.startState)) {
+    } else if (
+      update.state.selection.main.empty &&
+      lineOf(update.state) !== lineOf(update.startState)
+    ) {
       this.#page.moved(path, lineOf(update.state));
     }
   }

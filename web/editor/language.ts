@@ -1,7 +1,7 @@
 // Highlighting, chosen by a file's name. The colours are in web/styles/syntax.css.
 
 import { yaml } from "@codemirror/lang-yaml";
-import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { indentService, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { properties } from "@codemirror/legacy-modes/mode/properties";
 import type { Extension } from "@codemirror/state";
 import { tagHighlighter, tags } from "@lezer/highlight";
@@ -17,10 +17,18 @@ const colours = syntaxHighlighting(
   ]),
 );
 
+/** After a key with no value yet, Enter goes a level in. The YAML package keeps the level. */
+const underKeys = indentService.of((context, offset) => {
+  if (context.simulatedBreak !== offset) return undefined;
+  const lead = context.lineAt(offset, -1).text.match(/^([ -]*)[\w.]+: *$/)?.[1];
+  return lead === undefined ? undefined : lead.length + context.unit;
+});
+
 export function languageOf(path: string): Extension {
   if (/\.(ini|cfg)$|(^|\/)(hosts|inventory)$/.test(path)) {
     return [jinja, colours, StreamLanguage.define(properties)];
   }
-  if (/\.(ya?ml|json)$|(^|\/)(group|host)_vars\//.test(path)) return [jinja, colours, yaml()];
+  if (/\.(ya?ml|json)$|(^|\/)(group|host)_vars\//.test(path))
+    return [jinja, colours, yaml(), underKeys];
   return jinja;
 }

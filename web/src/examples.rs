@@ -1,7 +1,7 @@
 //! The projects in web/examples, which the page opens with and offers in its menu.
 
-use include_dir::{Dir, DirEntry, include_dir};
-use understudy_protocol::{File, Mode, Project};
+use include_dir::{Dir, include_dir};
+use understudy_protocol::{Mode, Project, files_in};
 
 use crate::state::{Focus, Opening};
 use crate::storage::drafts::Draft;
@@ -72,32 +72,14 @@ pub(crate) static BLANK: Example = Example {
 
 impl Example {
     pub(crate) fn opening(&self) -> Opening {
-        let mut project =
-            Project { command: "-i inventory.ini site.yml".to_owned(), ..Project::default() };
-        if let Some(folder) = FOLDERS.get_dir(self.folder) {
-            add_files(&mut project, folder, folder);
-        }
+        let files = FOLDERS.get_dir(self.folder).map(files_in).unwrap_or_default();
+        let project = Project { files, command: "-i inventory.ini site.yml".to_owned() };
         Opening {
             title: self.title.into(),
             project,
             mode: self.mode,
             focus: Focus::Task { name: self.cell.0.to_owned(), host: self.cell.1.to_owned() },
             draft: Some(Draft::unsaved()),
-        }
-    }
-}
-
-fn add_files(project: &mut Project, top: &Dir<'_>, folder: &Dir<'_>) {
-    for entry in folder.entries() {
-        match entry {
-            DirEntry::Dir(inner) => add_files(project, top, inner),
-            DirEntry::File(file) => {
-                let path = file.path().strip_prefix(top.path()).unwrap_or(file.path());
-                project.files.insert(
-                    path.to_string_lossy().into_owned(),
-                    File::new(file.contents().to_vec(), false),
-                );
-            }
         }
     }
 }

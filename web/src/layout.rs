@@ -9,7 +9,7 @@ use crate::header::Header;
 use crate::inspector::Inspector;
 use crate::lessons::{LessonPane, Prediction};
 use crate::results::Results;
-use crate::state::Pane;
+use crate::state::{Pane, Panel};
 use crate::widgets::{Direction, NoticeBar, Split, icon};
 use crate::workspace::use_workspace;
 
@@ -36,7 +36,7 @@ pub(crate) fn Layout() -> Html {
         }
     };
     html! {
-        <div class="app" data-pane={pane}>
+        <div class={classes!("app", (workspace.panel != Panel::Grid).then_some("off-grid"))} data-pane={pane}>
             <Header />
             <main class="workspace">
                 <LessonPane />

@@ -82,12 +82,23 @@ pub(crate) fn use_answer<Q>(question: Option<Q>) -> Option<Rc<Q::Answer>>
 where
     Q: Question + Clone + PartialEq + 'static,
 {
+    use_exchange(question).map(|(answer, _)| answer)
+}
+
+/// As [`use_answer`], with the question that it answers.
+#[hook]
+pub(crate) fn use_exchange<Q>(question: Option<Q>) -> Option<(Rc<Q::Answer>, Q)>
+where
+    Q: Question + Clone + PartialEq + 'static,
+{
     let workspace = use_workspace();
     let answer = use_state(|| None);
     let setter = answer.setter();
     use_effect_with((question, workspace.results.revision), move |(question, _)| {
         let asked = question.clone().map(|question| {
-            workspace.engine.ask(question, move |answer| setter.set(Some(Rc::new(answer))))
+            let engine = &workspace.engine;
+            engine
+                .ask(question.clone(), move |answer| setter.set(Some((Rc::new(answer), question))))
         });
         || asked.into_iter().for_each(|asked| asked.withdraw())
     });

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use understudy_value::Span;
 
 use crate::{Project, Script};
 
@@ -102,8 +103,25 @@ pub struct Apply {
     pub edit: Edit,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+/// An edit that would supply what a problem says is missing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    /// The problem's place.
+    pub span: Span,
+    pub label: String,
+    pub edit: Edit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
+    /// An empty one.
+    AddFile {
+        path: String,
+    },
+    /// With two new hosts in it.
+    AddGroup {
+        group: String,
+    },
     /// With `like`, it is a clone.
     AddHost {
         like: Option<String>,

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use understudy_insight::{Note, Stage, TagView, Verdict};
-use understudy_value::Value;
 
-use crate::{Argument, CellRef, Condition, Piece, Write};
+use crate::{Argument, CellRef, Condition, Shown, Write};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Inspect {
@@ -28,18 +27,23 @@ pub struct Inspection {
     pub conditions: Vec<Condition>,
     /// Which of the variables that the task read are the host's facts.
     pub facts: Vec<String>,
-    pub result: Option<Value>,
+    pub result: Option<Shown>,
+    /// What `debug` or a command printed.
+    pub said: Option<Shown>,
     pub registered: Option<String>,
     /// Every write of the registered name on this host.
     pub history: Vec<Write>,
     pub action: String,
     pub arguments: Vec<Argument>,
-    /// `None` if the task ran without `--diff`.
-    pub diff: Option<Vec<Piece>>,
 }
 
-/// Lines for `simulation.yml` that would answer a task.
+/// Asked for by itself, as lining up two long files is slow. The answer is `None` if the task ran
+/// without `--diff`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ShowDiff(pub Inspect);
+
+/// Lines for `simulation.yml` that would answer a task.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     pub lines: String,
 }
@@ -82,11 +86,11 @@ impl Inspection {
             conditions: Vec::new(),
             facts: Vec::new(),
             result: None,
+            said: None,
             registered: None,
             history: Vec::new(),
             action: String::new(),
             arguments: Vec::new(),
-            diff: Some(Vec::new()),
         }
     }
 }

@@ -40,7 +40,19 @@ pub struct Lesson {
     pub mode: Mode,
     /// The grid of `start`, if the learner is to predict it.
     pub quiz: Option<Quiz>,
-    pub next: Option<LessonEntry>,
+    /// Every lesson of its course, in order. Empty for a lesson that came in a link.
+    pub course: Vec<LessonEntry>,
+}
+
+impl Lesson {
+    pub fn index(&self) -> Option<usize> {
+        self.course.iter().position(|entry| *entry == self.entry)
+    }
+
+    /// The lesson that many after it.
+    pub fn neighbour(&self, step: isize) -> Option<&LessonEntry> {
+        self.course.get(self.index()?.checked_add_signed(step)?)
+    }
 }
 
 /// Markdown, reduced to what is safe to show: it has no HTML, no images and no scripts.

@@ -12,6 +12,7 @@ mod lessons;
 mod project;
 mod run;
 mod share;
+mod shown;
 mod views;
 
 use serde::de::DeserializeOwned;
@@ -20,21 +21,20 @@ use serde::{Deserialize, Serialize};
 pub use assist::{Complete, Describe, Description, Suggestion};
 pub use grid::{Cell, CellRef, Column, Row, RowKind};
 pub use hosts::{
-    Apply, Change, Edit, HostCard, Hosts, ListHosts, ListRecords, Record, Records, Section,
+    Apply, Change, Edit, HostCard, Hosts, ListHosts, ListRecords, Offer, Record, Records, Section,
 };
 pub use inspect::{
-    Comparison, Inspect, Inspection, ListVariables, Script, TraceVariable, VariableName,
+    Comparison, Inspect, Inspection, ListVariables, Script, ShowDiff, TraceVariable, VariableName,
 };
 pub use lessons::{
     Element, JudgeLesson, Lesson, LessonEntry, LessonSource, ListLessons, Markup, Miss, OpenLesson,
     Quiz, QuizCell,
 };
-pub use project::{Content, File, Mode, Project, path_of};
+pub use project::{Content, File, Mode, Project, files_in, is_within, path_of};
 pub use run::{Coverage, Finding, Output, Piece, Print, Progress, Run, Summary, Tone};
 pub use share::{Export, Import, OpenLink, Opened, Report, Share, Zip};
-pub use views::{
-    Argument, Clause, Condition, Definition, Node, Shown, Variable, Write, convert, span_of,
-};
+pub use shown::{Blindness, Shown};
+pub use views::{Argument, Clause, Condition, Definition, Node, Variable, Write, convert, span_of};
 
 pub trait Question: Into<Request> {
     type Answer: Serialize + DeserializeOwned;
@@ -66,6 +66,7 @@ questions! {
     // These are about the last run that loaded.
     Print => Output,
     Inspect => Option<Inspection>,
+    ShowDiff => Option<Vec<Piece>>,
     ListVariables => Vec<VariableName>,
     TraceVariable => Option<Variable>,
     ListHosts => Hosts,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use include_dir::{Dir, DirEntry};
 use serde::{Deserialize, Serialize};
 use understudy_value::Span;
 
@@ -47,6 +48,11 @@ impl Project {
         }
     }
 
+    /// The file that is at `path`, above it or inside it.
+    pub fn obstacle_to(&self, path: &str) -> Option<&String> {
+        self.files.keys().find(|other| is_within(other, path) || is_within(path, other))
+    }
+
     pub fn write(&mut self, path: &str, text: &str) {
         let executable = self.files.get(path).is_some_and(|file| file.executable);
         self.files
@@ -71,7 +77,25 @@ impl File {
     }
 }
 
+/// Whether `path` is `target` or lies inside it.
+pub fn is_within(path: &str, target: &str) -> bool {
+    path.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// A position's file, as a key of [`Project::files`] if it is one of them.
 pub fn path_of(span: Span) -> &'static str {
     span.file.relative_to(Project::ROOT)
+}
+
+/// The files of a folder that is built into the page or the worker, by path from its top.
+pub fn files_in(top: &Dir<'_>) -> BTreeMap<String, File> {
+    let mut files = BTreeMap::new();
+    let mut entries: Vec<_> = top.entries().iter().collect();
+    while let Some(entry) = entries.pop() {
+        entries.extend(entry.children());
+        if let (DirEntry::File(file), Ok(path)) = (entry, entry.path().strip_prefix(top.path())) {
+            files.insert(path.to_string_lossy().into(), File::new(file.contents().into(), false));
+        }
+    }
+    files
 }

@@ -7,7 +7,7 @@ use understudy_insight::Rule;
 use understudy_trace::Tally;
 use understudy_value::{Problem, Span};
 
-use crate::{CellRef, Column, Mode, Project, Row};
+use crate::{CellRef, Column, Mode, Offer, Project, Row};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -33,6 +33,7 @@ pub enum Progress {
     /// The project did not load. The worker keeps the last run that did.
     Broken {
         problems: Vec<Problem>,
+        offers: Vec<Offer>,
         /// The playbook that is only a list of tasks, if that is what is wrong.
         bare_tasks: Option<String>,
     },
@@ -49,6 +50,9 @@ pub struct Summary {
     /// Faults in the project that showed only once it ran, each with the first cell that met it.
     pub errors: Vec<(Problem, Option<CellRef>)>,
     pub warnings: Vec<Problem>,
+    pub offers: Vec<Offer>,
+    /// The last edit changed some cell.
+    pub has_fresh_cells: bool,
     /// The version of ansible-core that the engine matches.
     pub reference: String,
 }

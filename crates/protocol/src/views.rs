@@ -1,18 +1,10 @@
 //! Insight's views that hold values, in the form that crosses to the page.
-//!
-//! Insight writes values as plain data, and JavaScript would make `1` of `1.0`, refuse long
-//! integers and reorder keys. These carry [`Value`]'s tagged form, which loses nothing.
 
 use serde::{Deserialize, Serialize};
-use understudy_insight::{self as insight, Kind, Place};
-use understudy_value::{FileName, Span, Value};
+use understudy_insight::{self as insight, Place};
+use understudy_value::{FileName, Span};
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Shown {
-    pub value: Value,
-    pub kind: Kind,
-    pub made_up: bool,
-}
+use crate::Shown;
 
 #[derive(Serialize, Deserialize)]
 pub struct Condition {
@@ -83,12 +75,6 @@ pub fn convert<A: Into<B>, B>(views: Vec<A>) -> Vec<B> {
     views.into_iter().map(Into::into).collect()
 }
 
-impl From<insight::Shown> for Shown {
-    fn from(insight::Shown { value, kind, made_up }: insight::Shown) -> Self {
-        Self { value: value.0, kind, made_up }
-    }
-}
-
 impl From<insight::ConditionView> for Condition {
     fn from(view: insight::ConditionView) -> Self {
         Self { keyword: view.keyword, summary: view.summary, clauses: convert(view.clauses) }
@@ -106,7 +92,7 @@ impl From<insight::Node> for Node {
     fn from(insight::Node { text, value, variable, origin, parts, .. }: insight::Node) -> Self {
         Self {
             text,
-            value: value.into(),
+            value: Shown::line(&value),
             variable,
             origin: span_of(&origin),
             parts: convert(parts),
@@ -119,8 +105,8 @@ impl From<insight::ArgumentView> for Argument {
         let insight::ArgumentView { name, value, written, omitted, place } = view;
         Self {
             name,
-            value: value.into(),
-            written: written.map(Into::into),
+            value: Shown::tree(&value),
+            written: written.as_ref().map(Shown::line),
             omitted,
             span: span_of(&place),
         }
@@ -132,7 +118,7 @@ impl From<insight::VariableView> for Variable {
         let insight::VariableView { name, value, reasons, definitions, reads } = view;
         Self {
             name,
-            value: value.into(),
+            value: Shown::tree(&value),
             reasons,
             definitions: convert(definitions),
             reads: convert(reads),
@@ -143,7 +129,7 @@ impl From<insight::VariableView> for Variable {
 impl From<insight::DefinitionView> for Definition {
     fn from(view: insight::DefinitionView) -> Self {
         let insight::DefinitionView { level, source, place, written, wins } = view;
-        Self { level, source, span: span_of(&place), written: written.into(), wins }
+        Self { level, source, span: span_of(&place), written: Shown::line(&written), wins }
     }
 }
 

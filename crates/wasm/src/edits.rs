@@ -18,6 +18,13 @@ pub(crate) fn apply(
     let mut scenario = to_scenario(&project, Mode::Run)?;
     let flags = scenario.flags.clone();
     match edit {
+        Edit::AddFile { path } => {
+            scenario.files.entry(path).or_default();
+            Ok(())
+        }
+        Edit::AddGroup { group } => {
+            scenario.add_group(&group, &[1, 2].map(|n| format!("{group}{n}")))
+        }
         Edit::AddHost { like } => add_host(&mut scenario, last, like),
         Edit::RemoveHost { host } => scenario.remove_host(&host),
         Edit::SetOs { host, os } => scenario.set_host_key(&host, &["os"], Some(os.into())),

@@ -1,14 +1,17 @@
 //! Answers about one cell of the last run.
 
-use understudy_insight::{Explanation, Mark, Note, Outcome, Verdict};
+use understudy_insight::{self as insight, Explanation, Mark, Note, Outcome, Verdict};
 use understudy_protocol::{
-    Comparison, Inspect, Inspection, Script, TraceVariable, Variable, VariableName, convert,
+    Comparison, Inspect, Inspection, Piece, Script, Shown, TraceVariable, Variable, VariableName,
+    convert,
 };
 use understudy_scenario::Recording;
-use understudy_trace::{Attempt, Basis, Level, StepId};
+use understudy_sim::CONTROLLER;
+use understudy_trace::{Attempt, Basis, Level, Status, StepId};
 
 use crate::output;
 use crate::session::Last;
+use crate::sheet;
 
 const DIFF_CONTEXT: usize = 3;
 
@@ -33,6 +36,11 @@ pub(crate) fn cell(last: &Last, at: &Inspect) -> Option<Inspection> {
     Some(inspection)
 }
 
+pub(crate) fn diff(last: Option<&Last>, at: &Inspect) -> Option<Vec<Piece>> {
+    let subject = last.and_then(|last| Subject::new(last, at));
+    subject.map_or(Some(Vec::new()), |subject| subject.diff())
+}
+
 pub(crate) fn names(last: &Last, at: &Inspect) -> Option<Vec<VariableName>> {
     let Subject { side, step, host, .. } = Subject::new(last, at)?;
     let reads = side.run.explain(step, host)?.reads;
@@ -40,7 +48,9 @@ pub(crate) fn names(last: &Last, at: &Inspect) -> Option<Vec<VariableName>> {
     let is_read = |name: &str| reads.iter().any(|read| read == name);
     // The user's own variables matter more than the hundred that Ansible sets.
     all.sort_by_key(|(name, level)| {
-        (!is_read(name), matches!(level, Level::Facts | Level::Magic | Level::CommandLine))
+        let is_built_in = matches!(level, Level::Facts | Level::Magic | Level::CommandLine)
+            || matches!(&**name, "inventory_dir" | "inventory_file");
+        (!is_read(name), is_built_in)
     });
     Some(
         all.iter()
@@ -90,6 +100,14 @@ fn comparison(last: &Last, at: &Inspect) -> Option<Comparison> {
     })
 }
 
+/// The engine's lines name the host that asked, and `Scenario::add_remedy` puts them under `all`.
+fn for_every_host(Script { lines }: Script) -> Script {
+    let entry = lines.lines().nth(1).filter(|line| line.trim() != format!("{CONTROLLER}:"));
+    Script {
+        lines: entry.map_or_else(|| lines.clone(), |entry| lines.replacen(entry, "  all:", 1)),
+    }
+}
+
 impl<'a> Subject<'a> {
     fn new(last: &'a Last, at: &'a Inspect) -> Option<Self> {
         let source = last.sheet.source(at.cell.row)?;
@@ -100,39 +118,49 @@ impl<'a> Subject<'a> {
         Some(Self { side, step, item: source.item, host: &at.cell.host })
     }
 
+    fn diff(&self) -> Option<Vec<Piece>> {
+        let Some(Explanation { outcome, items, .. }) = self.side.run.explain(self.step, self.host)
+        else {
+            return Some(Vec::new());
+        };
+        let outcomes: Vec<_> = match self.item {
+            Some(index) => items.get(index).into_iter().collect(),
+            None => [&outcome].into_iter().chain(&items).collect(),
+        };
+        let diffs = outcomes.into_iter().filter_map(|outcome| outcome.diff.as_ref());
+        let diff =
+            output::first_pieces(diffs.map(|it| understudy_report::diff(&it.0, DIFF_CONTEXT)));
+        let in_diff_mode = self.attempts().all(|attempt| attempt.diff);
+        (in_diff_mode || !diff.is_empty()).then_some(diff)
+    }
+
     fn inspect(&self, explanation: Explanation) -> Option<Inspection> {
         let Explanation { outcome, items, tags, registered, reads, action, .. } = explanation;
         let (outcome, items) = match self.item {
             Some(index) => (items.into_iter().nth(index)?, Vec::new()),
             None => (outcome, items),
         };
-        let Outcome {
-            mark, reason, mut notes, stages, conditions, arguments, result, diff, ..
-        } = outcome;
+        let Outcome { mark, reason, mut notes, stages, conditions, arguments, result, .. } =
+            outcome;
         let script = self.script().filter(|_| mark == Mark::NotSimulated);
         // The page offers the lines with a button, so they need not be said twice.
         notes.retain(|note| !script.as_ref().is_some_and(|it| note.text.contains(it.lines.trim())));
         let Recording { run, finished, .. } = self.side;
         let history =
             registered.iter().flat_map(|name| run.history(&finished.history(self.host, name)));
-        let diffs = diff.iter().chain(items.iter().filter_map(|item| item.diff.as_ref()));
-        let diff: Vec<_> = diffs
-            .flat_map(|diff| output::pieces(understudy_report::diff(&diff.0, DIFF_CONTEXT)))
-            .collect();
-        let in_diff_mode = self.attempts().all(|attempt| attempt.diff);
         Some(Inspection {
             notes,
             stages,
             tags,
-            script,
+            script: script.map(for_every_host),
             conditions: convert(conditions),
             facts: self.facts_among(reads),
-            result: result.map(|result| result.0),
+            result: result.map(|result| Shown::tree_of(&result.0)),
+            said: self.said(items.len()),
             history: history.map(Into::into).collect(),
             registered,
             action,
             arguments: convert(arguments),
-            diff: (in_diff_mode || !diff.is_empty()).then_some(diff),
             items: items.len(),
             ..Inspection::bare(reason)
         })
@@ -147,6 +175,20 @@ impl<'a> Subject<'a> {
                 .map(|item| &**item)
                 .chain(cell.items.is_empty().then_some(&cell.outcome))
         })
+    }
+
+    fn said(&self, items: usize) -> Option<Shown> {
+        let is_debug = self.side.run.row(self.step)?.step.module() == "debug";
+        let attempt = self.attempts().nth(self.item.unwrap_or_default());
+        let attempt = attempt.filter(|_| items == 0)?;
+        let printed =
+            |stream: &str| attempt.result.get(stream).filter(|text| text.as_str() != Some(""));
+        let said = match attempt.status {
+            Status::Failed => printed("stderr").or(printed("stdout")),
+            _ if is_debug => sheet::said(attempt),
+            _ => printed("stdout"),
+        };
+        Some(Shown::tree(&insight::Shown::new(said?, attempt.no_log)))
     }
 
     fn script(&self) -> Option<Script> {

@@ -7,6 +7,7 @@ mod edits;
 mod hosts;
 mod inspect;
 mod lessons;
+mod offers;
 mod output;
 mod projects;
 mod session;
@@ -43,6 +44,7 @@ fn handle(session: &mut Session, request: Request) {
             .run(run, Outlet { send: |progress| send::<Run>(&progress), milliseconds: Date::now }),
         Request::Print(it) => answer(it, |_| last.map(output::print).unwrap_or_default()),
         Request::Inspect(it) => answer(it, |it| inspect::cell(last?, &it)),
+        Request::ShowDiff(it) => answer(it, |it| inspect::diff(last, &it.0)),
         Request::ListVariables(it) => {
             answer(it, |it| last.and_then(|last| inspect::names(last, &it.0)).unwrap_or_default())
         }

@@ -12,6 +12,7 @@ use crate::session::Last;
 const COLUMNS: usize = 80;
 /// More than this is slow to lay out. The recap is always shown.
 const MOST_BYTES: usize = 300_000;
+const MOST_DIFF_BYTES: usize = 50_000;
 const CUT: &str = "\n… The page shows no more. `understudy simulate LINK` prints it all.\n";
 
 pub(crate) fn print(last: &Last) -> Output {
@@ -24,20 +25,35 @@ pub(crate) fn print(last: &Last) -> Output {
 
 pub(crate) fn text(rehearsal: &Rehearsal, events: &[Event]) -> Text {
     let mut printer = rehearsal.launch.printer(COLUMNS);
-    let (mut text, mut bytes) = (Text::default(), 0);
-    for (index, event) in events.iter().enumerate() {
-        if bytes > MOST_BYTES {
-            if index + 1 < events.len() {
-                continue;
-            }
-            text.push(Style::Faint, CUT);
-        }
-        let Printed { stdout, stderr } = printer.print(event);
-        bytes +=
-            stdout.pieces.iter().chain(&stderr.pieces).map(|piece| piece.text.len()).sum::<usize>();
-        text.append(stderr).append(stdout);
-    }
+    let mut print = |event| {
+        let Printed { stdout, mut stderr } = printer.print(event);
+        stderr.append(stdout);
+        stderr
+    };
+    let Some((last, before)) = events.split_last() else { return Text::default() };
+    let mut text = opening(before.iter().map(&mut print), MOST_BYTES);
+    text.append(opening([print(last)], MOST_BYTES));
     text
+}
+
+/// Each line of a diff is a block of its own, so fewer of them fit.
+pub(crate) fn first_pieces(diffs: impl Iterator<Item = Text>) -> Vec<Piece> {
+    pieces(opening(diffs, MOST_DIFF_BYTES))
+}
+
+/// Takes no more of `texts` than it keeps.
+fn opening(texts: impl IntoIterator<Item = Text>, mut room: usize) -> Text {
+    let mut kept = Text::default();
+    for piece in texts.into_iter().flat_map(|text| text.pieces) {
+        if piece.text.len() > room {
+            kept.push(piece.style, &piece.text[..piece.text.floor_char_boundary(room)]);
+            kept.push(Style::Faint, CUT);
+            break;
+        }
+        room -= piece.text.len();
+        kept.push(piece.style, piece.text);
+    }
+    kept
 }
 
 /// For a scenario that the last run was not of. It may not even load, which is worth reporting.
@@ -60,7 +76,7 @@ pub(crate) fn afresh(scenario: &Scenario) -> String {
     }
 }
 
-pub(crate) fn pieces(text: Text) -> Vec<Piece> {
+fn pieces(text: Text) -> Vec<Piece> {
     text.pieces
         .into_iter()
         .map(|piece| Piece { tone: tone(piece.style), text: piece.text })

@@ -14,7 +14,7 @@ use understudy_value::{Problem, Span};
 
 use crate::sheet::{Earlier, Pair, Sheet, compared_pairs};
 use crate::stream::{Outlet, Stream};
-use crate::{edits, projects, summary};
+use crate::{edits, offers, projects, summary};
 
 #[derive(Default)]
 pub(crate) struct Session {
@@ -55,6 +55,7 @@ impl Session {
             }
             Err(problems) => {
                 (outlet.send)(Progress::Broken {
+                    offers: offers::supplying(&project, &problems),
                     problems,
                     bare_tasks: edits::bare_tasks(&project),
                 });

@@ -8,6 +8,7 @@ use understudy_protocol::{CellRef, Coverage, Finding, Summary, span_of};
 use understudy_trace::{Event, Phase, StepId, Tally};
 use understudy_value::Problem;
 
+use crate::offers;
 use crate::session::{Comparison, Last};
 
 /// Of each of errors, findings and warnings.
@@ -18,14 +19,19 @@ pub(crate) fn of(last: &Last) -> Summary {
         Event::Warning(problem) | Event::Deprecation(problem) => Some(problem),
         _ => None,
     });
+    let warnings = warnings.collect::<IndexSet<_>>().into_iter().take(MOST).cloned().collect_vec();
+    let errors = errors(last);
+    let problems = errors.iter().map(|(problem, _)| problem).chain(&warnings);
     Summary {
+        offers: offers::supplying(&last.request.project, problems),
+        has_fresh_cells: last.sheet.has_fresh_cells(),
         rows: last.sheet.rows.len(),
         tally: tally(&last.events),
         check: last.shown.rehearsal.launch.flags.check,
         coverage: last.comparison.as_ref().map(|comparison| coverage(last, comparison)),
         findings: findings(last),
-        errors: errors(last),
-        warnings: warnings.collect::<IndexSet<_>>().into_iter().take(MOST).cloned().collect(),
+        errors,
+        warnings,
         reference: ANSIBLE_VERSION.to_owned(),
     }
 }
@@ -87,7 +93,9 @@ fn errors(last: &Last) -> Vec<(Problem, Option<CellRef>)> {
         let attempts = cell.items.iter().map(|item| &**item).chain([&cell.outcome]);
         let faults =
             attempts.filter(|attempt| !attempt.no_log).filter_map(|attempt| attempt.error.as_ref());
-        for (_, problem) in faults.filter(|(phase, _)| *phase != Phase::Module) {
+        // An include that finds no file fails as its module.
+        let is_include = |problem: &Problem| offers::missing_file(&problem.message).is_some();
+        for (_, problem) in faults.filter(|(phase, it)| *phase != Phase::Module || is_include(it)) {
             errors.entry(problem).or_insert_with(|| last.sheet.real_cell(cell.step, &cell.host));
         }
     }

@@ -31,6 +31,12 @@ pub(crate) fn Source() -> Html {
         if shown { "Hide the files" } else { "Show the files" },
         show_tree.reform(move |_| !shown),
     );
+    // On a phone the tree covers the editor, so it makes way for the file that it opens.
+    let onopen = Callback::from(move |()| {
+        if browser::is_phone() {
+            show_tree.emit(false);
+        }
+    });
     let absent = match workspace.project.files.get(&*workspace.file) {
         _ if workspace.opened == 0 || workspace.project.text(&workspace.file).is_some() => None,
         Some(file) => Some(format!("A binary file of {} bytes.", file.bytes().len())),
@@ -38,8 +44,7 @@ pub(crate) fn Source() -> Html {
     };
     html! {
         <section class="source" aria-label="Source">
-            // On a phone the tree covers the editor, so it makes way for the file that it opens.
-            if shown { <FileTree key={workspace.opened} onopen={show_tree.reform(|()| !browser::is_phone())} /> }
+            if shown { <FileTree key={workspace.opened} {onopen} /> }
             <div class="pane">
                 <div class="bar">
                     {toggle}
@@ -73,6 +78,8 @@ fn CodeMirror() -> Html {
     let results = &workspace.results;
     let selected =
         workspace.selected_row().map(|row| row.span).filter(|span| path_of(*span) == &*file);
+    // After a broken edit, the line may hold something else.
+    let selected = selected.filter(|_| results.broken.is_none());
     let hidden = text.is_none();
 
     use_editor(&editor, opened, |editor, _| editor.forget());

@@ -38,10 +38,13 @@ pub(super) fn content(cell: Cell, said: Option<&String>) -> Html {
 }
 
 /// In words, what the icons and the edge mark say.
-pub(super) fn description(cell: Cell) -> String {
+pub(super) fn description(cell: Cell, said: Option<&String>) -> String {
     let mut text = Look::of(cell.mark).word.to_owned();
     if cell.verdict.is_some() {
         text = format!("check: {}, real: {text}", Look::of(cell.check).word);
+    }
+    if let Some(said) = said.filter(|said| !said.is_empty()) {
+        text = format!("{text}: {said}");
     }
     if cell.blind {
         text += "; it read a value that nobody measured";

@@ -49,7 +49,7 @@ pub(crate) fn GridView() -> Html {
         geometry.lines().contains(&line) && geometry.columns().contains(&column)
     });
     html! {
-        <div ref={node} class={classes!("grid", "scroll", workspace.results.broken.is_some().then_some("stale"))}
+        <div ref={node} class={classes!("grid", "scroll", workspace.results.staleness())}
             role="grid" tabindex="0" aria-label="Tasks by hosts" aria-busy={workspace.results.running.to_string()}
             aria-rowcount={(outline.lines.len() + 1).to_string()} aria-colcount={(grid.columns.len() + 1).to_string()}
             aria-activedescendant={in_view.then_some(SELECTED_ID)} {onscroll}
@@ -161,7 +161,7 @@ impl View<'_> {
             <div key={column} id={selected.then_some(SELECTED_ID)} role="gridcell"
                 class={classes!("grid-cell", cell.fresh.then_some("fresh"))}
                 aria-colindex={(column + 2).to_string()} aria-selected={selected.to_string()}
-                title={cell::description(cell)} style={self.geometry.left(column)} {onclick}>
+                title={cell::description(cell, row.said.get(column))} style={self.geometry.left(column)} {onclick}>
                 {cell::content(cell, row.said.get(column))}
             </div>
         }

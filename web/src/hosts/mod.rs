@@ -50,13 +50,13 @@ fn card(workspace: &Workspace, host: &HostCard, presets: &[String], open: bool) 
     let name = host.name.clone();
     let toggle = workspace.on(move |state, _| state.host_view.host = (!open).then_some(name));
     html! {
-        <section key={host.name.clone()} class="host card" aria-label={host.name.clone()}>
+        <section key={host.name.clone()} class={classes!("host", "card", open.then_some("open"))} aria-label={host.name.clone()}>
             <div class="host-head">
-                <h3>
+                <h2>
                     <button class="host-name" aria-expanded={open.to_string()} onclick={toggle}>
                         {icon("chevron")}{&host.name}<span class="muted clipped">{host.groups.join(", ")}</span>
                     </button>
-                </h3>
+                </h2>
                 {controls(workspace, host, presets)}
             </div>
             if open { {details(workspace, host)} }

@@ -2,11 +2,11 @@
 
 use understudy_protocol::{Change, Edit, ListRecords, Record, Section};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlFormElement, HtmlInputElement};
+use web_sys::{Element, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::widgets::{Field, icon, icon_button, text_of};
-use crate::workspace::{Workspace, use_answer, use_workspace};
+use crate::workspace::{Workspace, use_exchange, use_workspace};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
@@ -31,25 +31,48 @@ pub(super) fn RecordsView(Props { host }: &Props) -> Html {
         after: view.after,
         filter: view.filter.clone(),
     };
-    let Some(answer) = use_answer(Some(question)) else { return html! {} };
+    let answer = use_exchange(Some(question.clone()));
+    let node = use_node_ref();
+    let has_arrived = answer.as_ref().is_some_and(|(_, answered)| *answered == question);
+    use_effect_with(view.is_sought && has_arrived, {
+        let (node, workspace, name) = (node.clone(), workspace.clone(), view.filter.clone());
+        move |&is_due| {
+            if is_due {
+                focus_record(&node, &name);
+                workspace.update(|state| state.host_view.is_sought = false);
+            }
+        }
+    });
+    let Some((answer, _)) = answer else { return html! {} };
     let editable = !view.after && workspace.earlier.is_empty();
     let table = Table { workspace: &workspace, host, section: answer.section, editable };
     let (name, fields) = answer.section.headings();
+    let is_searched = !view.filter.is_empty();
     let filter = workspace.on(|state, text| state.host_view.filter = text);
     html! {
-        <div class="records-table" data-section={answer.section.key()}>
+        <div ref={node} class="records-table" data-section={answer.section.key()}>
             <div class="record caption record-head">
                 <input type="search" class="field" placeholder="Search"
                     aria-label={format!("Search by {name}")} value={view.filter.clone()}
                     oninput={filter.reform(|event: InputEvent| text_of(&event))} />
                 for field in fields { <span>{*field}</span> }
             </div>
-            if editable { {table.new_record()} }
+            if editable && !is_searched { {table.new_record()} }
             <>{for answer.records.iter().map(|record| table.record(record))}</>
+            if editable && is_searched { {table.new_record()} }
             if answer.left_out > 0 { <p class="type">{format!("{} more: search to see them.", answer.left_out)}</p> }
             if !view.after && !editable { <p class="type">{"An earlier run left the host like this. Reset to edit it."}</p> }
         </div>
     }
+}
+
+fn focus_record(table: &NodeRef, name: &str) -> Option<()> {
+    let selector = format!("[data-name='{name}'] input");
+    let field: HtmlInputElement =
+        table.cast::<Element>()?.query_selector(&selector).ok()??.unchecked_into();
+    field.focus().ok()?;
+    field.select();
+    Some(())
 }
 
 impl Table<'_> {
@@ -66,8 +89,8 @@ impl Table<'_> {
             name: record.name.clone(),
         };
         html! {
-            <div key={record.name.clone()} class="record">
-                <span class="record-name" ><code>{&record.name}</code>{change}</span>
+            <div key={record.name.clone()} class="record" data-name={record.name.clone()}>
+                <span class="record-name"><code>{&record.name}</code>{change}</span>
                 {for fields.map(|(heading, value)| self.field(&record.name, heading, value))}
                 if self.editable && record.written {
                     {icon_button("trash", format!("Take {} out of simulation.yml", record.name), self.workspace.edit(move |_| remove.clone()))}

@@ -4,7 +4,7 @@ use understudy_protocol::{Clause, Condition, Node, Section};
 use yew::prelude::*;
 
 use super::card;
-use crate::widgets::{Place, prose, value_line};
+use crate::widgets::{Place, prose, value};
 use crate::workspace::Workspace;
 
 struct Tree<'a> {
@@ -66,7 +66,7 @@ impl Tree<'_> {
                         <li>
                             <div class="tree-line">
                                 <code>{&part.text}</code><span class="muted">{"is"}</span>
-                                {value_line(&part.value)}
+                                {value(&part.value)}
                                 {self.origin(part)}
                             </div>
                             {self.parts(&part.parts)}

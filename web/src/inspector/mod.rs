@@ -2,6 +2,7 @@
 
 mod arguments;
 mod condition;
+mod diff;
 mod result;
 mod variables;
 mod why;
@@ -10,10 +11,11 @@ use understudy_insight::count;
 use understudy_protocol::{CellRef, Inspect, Inspection, Mode};
 use yew::prelude::*;
 
+use self::diff::Diff;
 use self::variables::Variables;
 use crate::state::Aspect;
 use crate::widgets::{CellLink, Look, Tab, empty, segments, tab_panel, tabs};
-use crate::workspace::{Workspace, use_answer, use_workspace};
+use crate::workspace::{Workspace, use_exchange, use_workspace};
 
 const SIDES: [(bool, &str, &str); 2] =
     [(true, "Check", "As the dry run saw it"), (false, "Real", "As the real run saw it")];
@@ -27,9 +29,16 @@ pub(crate) fn Inspector() -> Html {
         .selection
         .clone()
         .map(|cell| Inspect { cell, check_side: comparing && *check_side });
-    let inspection = use_answer(at.clone());
+    let (inspection, answered) = use_exchange(at.clone()).unzip();
+    let is_awaited = answered != at;
     let (Some(at), Some(row)) = (at, workspace.selected_row()) else {
-        return html! { <section class="inspector pane" aria-label="Inspector" /> };
+        return html! {
+            <section class="inspector pane" aria-label="Inspector">
+                if workspace.results.summary.is_some() || workspace.results.broken.is_some() {
+                    {empty("Once a task has run, this tells why it did what it did on each host.")}
+                }
+            </section>
+        };
     };
     let aspects = [
         Tab::new(Aspect::Why, "Why"),
@@ -49,10 +58,12 @@ pub(crate) fn Inspector() -> Html {
     };
     let choose_side = Callback::from(move |check| check_side.set(check));
     html! {
-        <section class="inspector pane" aria-label="Inspector">
+        <section class={classes!("inspector", "pane", workspace.results.staleness())} aria-label="Inspector"
+            aria-busy={is_awaited.to_string()}>
             <div class="bar">
                 <h2 class="inspector-title">
-                    <span class="clipped">{&row.label}<span class="muted">{" on "}</span>{&at.cell.host}</span>
+                    <span class="clipped">{&row.label}</span>
+                    <span class="clipped inspector-host"><span class="muted">{" on "}</span>{&at.cell.host}</span>
                     {Look::of(mark).view()}
                 </h2>
                 if comparing { {segments("Side", &SIDES, at.check_side, &choose_side)} }
@@ -69,11 +80,10 @@ fn content(workspace: &Workspace, at: &Inspect, inspection: &Inspection) -> Html
     let body = match workspace.aspect {
         Aspect::Variables => return html! { <Variables at={at.clone()} /> },
         Aspect::Why => why::view(workspace, &at.cell, inspection),
-
         Aspect::Result => result::view(inspection, &at.cell.host),
         Aspect::Arguments if inspection.items > 0 => first_item(&at.cell, inspection.items),
         Aspect::Arguments => arguments::view(inspection),
-        Aspect::Diff => result::diff(workspace, inspection.diff.as_deref()),
+        Aspect::Diff => html! { <Diff at={at.clone()} /> },
     };
     html! { <div class="scroll padded stack" tabindex="0" role="group" aria-label="Details">{body}</div> }
 }

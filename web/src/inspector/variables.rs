@@ -7,7 +7,7 @@ use understudy_protocol::{
 use yew::prelude::*;
 
 use super::card;
-use crate::widgets::{Place, empty, prose, text_of, value_line, value_tree};
+use crate::widgets::{Place, empty, prose, text_of, value};
 use crate::workspace::{Workspace, use_answer, use_workspace};
 
 const NAMES_SHOWN: usize = 300;
@@ -41,8 +41,9 @@ pub(super) fn Variables(Props { at }: &Props) -> Html {
             <div class="variable-list pane">
                 <input type="search" class="field" placeholder="Search" aria-label="Search the variables"
                     value={(*search).clone()} oninput={move |event: InputEvent| search.set(text_of(&event))} />
-                <ul class="scroll">
+                <ul class="scroll" aria-label="Variables">
                     for variable in found.iter().take(NAMES_SHOWN) { {name(&workspace, variable, chosen.as_deref())} }
+                    if found.len() > NAMES_SHOWN { <li class="type">{format!("{} more", found.len() - NAMES_SHOWN)}</li> }
                 </ul>
             </div>
             <div class="scroll padded stack" tabindex="0" role="group" aria-label="Where it came from">{trace}</div>
@@ -65,7 +66,7 @@ fn name(workspace: &Workspace, variable: &VariableName, chosen: Option<&str>) ->
 
 /// A variable's ladder, and then that of each variable that its template reads.
 fn trace(variable: &Variable) -> Html {
-    let value = html! { <div class="card-body">{value_tree(&variable.value)}</div> };
+    let value = html! { <div class="card-body">{value(&variable.value)}</div> };
     let ladder = html! {
         <ol class="ladder">{for variable.definitions.iter().map(definition)}</ol>
     };
@@ -86,8 +87,8 @@ fn trace(variable: &Variable) -> Html {
 fn definition(Definition { level, source, span, written, wins }: &Definition) -> Html {
     html! {
         <li class={classes!("rung", if *wins { "winner" } else { "struck" })}>
-            <span class="level" title="Its rank among Ansible's 22 levels">{*level}</span>
-            <div class="two-lines">{value_line(written)}</div>
+            <span class="level" title="Its rank among Ansible's 22 levels">{level.map(|level| format!("level {level}"))}</span>
+            <div class="two-lines">{value(written)}</div>
             <span class="cluster">
                 <span class="type">{source}</span>
                 <span class="unseen">{if *wins { "wins" } else { "loses" }}</span>

@@ -5,7 +5,7 @@ use understudy_protocol::{CellRef, Comparison, Edit, Inspection, Script, Tone, s
 use yew::prelude::*;
 
 use super::condition;
-use crate::widgets::{Look, Place, callout, prose};
+use crate::widgets::{Look, Offers, Place, callout, prose, value};
 use crate::workspace::Workspace;
 
 pub(super) fn view(workspace: &Workspace, cell: &CellRef, inspection: &Inspection) -> Html {
@@ -16,6 +16,10 @@ pub(super) fn view(workspace: &Workspace, cell: &CellRef, inspection: &Inspectio
         <>
             {inspection.comparison.as_ref().map(comparison)}
             <p class="reason">{note(&inspection.reason)}</p>
+            <Offers span={span_of(&inspection.reason.place)} />
+            if let Some(said) = &inspection.said {
+                {super::card(html! { "It printed" }, html! { <div class="card-body">{value(said)}</div> })}
+            }
             if let Some(script) = &inspection.script {
                 {offer_script(workspace, script)}
             } else if !inspection.stages.is_empty() {

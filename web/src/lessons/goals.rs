@@ -53,7 +53,7 @@ pub(super) fn Goals() -> Html {
                     <button class="button primary" onclick={check}>{"Check my work"}</button>
                 } else {
                     <strong class="toned tone-good" role="status">{"Lesson complete"}</strong>
-                    if let Some(next) = &lesson.next {
+                    if let Some(next) = lesson.neighbour(1) {
                         <a class="button primary push" href={format!("#{ADDRESS}{}", next.id)} title={next.title.clone()}>{"Next lesson"}</a>
                     }
                 }
@@ -65,7 +65,7 @@ pub(super) fn Goals() -> Html {
 fn goal(workspace: &Workspace, text: &str, misses: Option<&Misses>, index: usize) -> Html {
     let verdict = misses.and_then(|misses| misses.get(index));
     let (tone, name, word) = match verdict {
-        None => (Tone::Quiet, "absent", "Not checked: "),
+        None => (Tone::Quiet, "circle", "Not checked: "),
         Some(None) => (Tone::Good, "check", "Met: "),
         Some(Some(_)) => (Tone::Bad, "close", "Not met: "),
     };

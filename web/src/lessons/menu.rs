@@ -17,7 +17,7 @@ pub(crate) fn LessonMenu() -> Html {
     html! {
         <>
             <button class="button quiet" popovertarget={MENU}>{"Lessons"}{icon("chevron")}</button>
-            <Menu id={MENU} label="Lessons"><Contents /></Menu>
+            <Menu id={MENU} label="Lessons"><div class="course"><Contents /></div></Menu>
         </>
     }
 }
@@ -32,14 +32,16 @@ fn Contents() -> Html {
         let is_done = Progress::of(&lesson.id).done;
         html! {
             <MenuItem menu={MENU} title={lesson.title.clone()} current={open == Some(&lesson.id)}
-                icon={if is_done { "check" } else { "absent" }} detail={is_done.then_some(AttrValue::from("Complete"))}
+                icon={if is_done { "check" } else { "circle" }} detail={is_done.then_some(AttrValue::from("Complete"))}
                 onclick={Callback::from(move |_| drop(window().location().set_hash(&address)))} />
         }
     };
     html! {
         for chapter in lessons.chunk_by(|a, b| a.chapter == b.chapter) {
-            <h2 class="caption">{&chapter[0].chapter}</h2>
-            {for chapter.iter().map(item)}
+            <div class="chapter">
+                <h2 class="caption">{&chapter[0].chapter}</h2>
+                {for chapter.iter().map(item)}
+            </div>
         }
     }
 }

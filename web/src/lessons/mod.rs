@@ -14,7 +14,7 @@ pub(crate) use self::quiz::Prediction;
 use crate::browser;
 use crate::state::Focus;
 use crate::storage::progress::Progress;
-use crate::widgets::{icon_button, prose};
+use crate::widgets::{icon, icon_button, prose};
 use crate::workspace::{Workspace, use_workspace};
 
 #[component]
@@ -31,7 +31,12 @@ pub(crate) fn LessonPane() -> Html {
         <aside class="lesson" aria-label="Lesson">
             <div class="bar">
                 <span class="muted clipped">{&lesson.entry.chapter}</span>
-                if !browser::is_embedded() { <span class="push">{icon_button("close", "Leave the lesson", leave)}</span> }
+                if !browser::is_embedded() {
+                    <span class="cluster push">
+                        {pager(lesson)}
+                        {icon_button("close", "Leave the lesson", leave)}
+                    </span>
+                }
             </div>
             // Keyed, so that the next lesson starts at its top with its hints closed.
             <div class="scroll lesson-body" tabindex="0" key={lesson.entry.id.clone()}>
@@ -46,6 +51,26 @@ pub(crate) fn LessonPane() -> Html {
             </div>
         </aside>
     }
+}
+
+fn pager(lesson: &Lesson) -> Option<Html> {
+    let arrow = |step, class: &'static str, word| {
+        let Some(other) = lesson.neighbour(step) else {
+            return html! { <span class={classes!("icon-button", class)}>{icon("chevron")}</span> };
+        };
+        let label = AttrValue::from(format!("{word}: {}", other.title));
+        html! {
+            <a class={classes!("icon-button", class)} href={format!("#{ADDRESS}{}", other.id)}
+                aria-label={&label} title={label}>{icon("chevron")}</a>
+        }
+    };
+    Some(html! {
+        <nav class="pager" aria-label="Course">
+            {arrow(-1, "back", "Before this")}
+            <span class="type">{format!("{} of {}", lesson.index()? + 1, lesson.course.len())}</span>
+            {arrow(1, "on", "After this")}
+        </nav>
+    })
 }
 
 fn help(workspace: &Workspace, lesson: &Lesson) -> Html {

@@ -4,7 +4,7 @@ use understudy_protocol::{CellRef, Finding, Tone};
 use understudy_value::Problem;
 use yew::prelude::*;
 
-use crate::widgets::{CellLink, Place, empty, prose, tone_class};
+use crate::widgets::{CellLink, Offers, Place, empty, prose, tone_class};
 use crate::workspace::use_workspace;
 
 const HOSTS_SHOWN: usize = 6;
@@ -52,7 +52,7 @@ fn problem(tone: Tone, icon: &str, problem: &Problem, cells: &[CellRef]) -> Html
             <span class={format!("icon icon-{icon} toned {}", tone_class(tone))} />
             <p>{prose(&problem.message)}</p>
             if let Some(help) = &problem.help { <p class="muted">{prose(help)}</p> }
-            <div class="cluster"><Place span={problem.span} />{hosts(cells)}</div>
+            <div class="cluster"><Place span={problem.span} />{hosts(cells)}<Offers span={problem.span} /></div>
         </li>
     }
 }

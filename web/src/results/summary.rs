@@ -3,6 +3,7 @@
 use understudy_protocol::{Coverage, Mode, Summary};
 use yew::prelude::*;
 
+use crate::state::Panel;
 use crate::widgets::{CellLink, icon};
 use crate::workspace::use_workspace;
 
@@ -40,9 +41,13 @@ pub(super) fn SummaryLine() -> Html {
         None if results.running || results.broken.is_some() => html! {},
         None => html! { <span class="when-slow">{"Loading the engine…"}</span> },
     };
+    let has_fresh_cells = results.summary.as_ref().is_some_and(|summary| summary.has_fresh_cells);
     html! {
         <div class="bar summary">
-            <div class="summary-text" role="status">{text}</div>
+            <div class={classes!("summary-text", results.staleness())} role="status">{text}</div>
+            if has_fresh_cells && workspace.panel == Panel::Grid {
+                <span class="legend fresh clipped">{"Differs since your edit"}</span>
+            }
             if results.running {
                 <button class="button compact when-slow" onclick={move |_| engine.stop()}>{icon("stop")}{"Stop"}</button>
             }

@@ -5,10 +5,12 @@ use yew::prelude::*;
 
 use crate::engine::{Halt, SILENCE_SECONDS};
 use crate::state::{Broken, Panel};
-use crate::widgets::{ProblemCallout, callout};
+use crate::widgets::{ProblemCallout, callout, problem_text};
 use crate::workspace::{Workspace, use_workspace};
 
 const PROBLEMS_SHOWN: usize = 20;
+/// As Chromium and Safari word it, and as Firefox does.
+const STACK_OVERFLOWS: [&str; 2] = ["call stack size", "too much recursion"];
 
 #[component]
 pub(super) fn Trouble() -> Html {
@@ -26,7 +28,7 @@ pub(super) fn Trouble() -> Html {
         },
         Some(Broken::Halted(halt)) => halted(&workspace, halt),
     };
-    html! { <div class="overlay" role="alert">{content}</div> }
+    html! { <div class="overlay" role="alert" tabindex="0">{content}</div> }
 }
 
 /// What no cell can show: a fault outside any task, or a run in which there was no task.
@@ -37,8 +39,8 @@ fn cut_short(workspace: &Workspace) -> Option<Html> {
     }
     let body = html! {
         <>
-            <p>{"No task ran on any host."}</p>
-            for warning in summary.warnings.iter().take(PROBLEMS_SHOWN) { <p class="muted">{&warning.message}</p> }
+            <strong>{"No task ran on any host."}</strong>
+            for warning in summary.warnings.iter().take(PROBLEMS_SHOWN) { {problem_text(warning)} }
         </>
     };
     (summary.rows == 0).then(|| callout(Tone::Skip, "info", body))
@@ -56,6 +58,9 @@ fn halted(workspace: &Workspace, halt: &Halt) -> Html {
         Halt::Stopped => "You stopped the run.".to_owned(),
         Halt::Silent => {
             format!("The run was stopped: one task took more than {SILENCE_SECONDS} seconds.")
+        }
+        Halt::Crashed(cause) if STACK_OVERFLOWS.iter().any(|words| cause.contains(words)) => {
+            "The run was stopped: its includes and templates nest deeper than this browser's stack allows.".to_owned()
         }
         Halt::Crashed(cause) => format!("The engine stopped: {cause}"),
     };

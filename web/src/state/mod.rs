@@ -98,6 +98,8 @@ pub(crate) struct HostView {
     pub section: Section,
     pub after: bool,
     pub filter: String,
+    /// A link has led here, so the record that it names is to take the focus.
+    pub is_sought: bool,
 }
 
 #[derive(Clone, PartialEq)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use understudy_protocol::{File, Project};
+use understudy_protocol::{File, Project, is_within};
 use yew::AttrValue;
 
 use super::State;
@@ -97,15 +97,11 @@ fn first_change(old: &Project, new: &Project) -> Option<(String, u32)> {
     Some((path.clone(), u32::try_from(same + 1).ok()?))
 }
 
-fn is_within(path: &str, target: &str) -> bool {
-    path.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
 fn check_path(project: &Project, path: &str) -> Result<(), String> {
     if path.split('/').any(|part| matches!(part, "" | "." | "..")) || path.contains('\\') {
         return Err(format!("“{path}” is not a path inside the project, like group_vars/web.yml."));
     }
-    match project.files.keys().find(|other| is_within(other, path) || is_within(path, other)) {
+    match project.obstacle_to(path) {
         Some(other) => Err(format!("There is already a file at {other}.")),
         None => Ok(()),
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use understudy_protocol::{Cell, CellRef, Column, Progress, Row, Summary};
+use understudy_protocol::{Cell, CellRef, Column, Offer, Progress, Row, Summary};
 use understudy_value::Problem;
 
 use super::State;
@@ -27,7 +27,7 @@ pub(crate) struct Grid {
 
 #[derive(PartialEq)]
 pub(crate) enum Broken {
-    Project { problems: Vec<Problem>, bare_tasks: Option<String> },
+    Project { problems: Vec<Problem>, offers: Vec<Offer>, bare_tasks: Option<String> },
     Halted(Halt),
 }
 
@@ -57,8 +57,8 @@ impl State {
                 self.results.finish(summary);
                 self.settle_selection();
             }
-            Update::Progress(Progress::Broken { problems, bare_tasks }) => {
-                self.results.fail(Broken::Project { problems, bare_tasks });
+            Update::Progress(Progress::Broken { problems, offers, bare_tasks }) => {
+                self.results.fail(Broken::Project { problems, offers, bare_tasks });
             }
             Update::Progress(Progress::Working) => {}
             Update::Halted(halt) => self.results.fail(Broken::Halted(halt)),
@@ -75,6 +75,19 @@ impl Results {
             _ => Default::default(),
         };
         loading.iter().chain(running.iter().map(|(problem, _)| problem))
+    }
+
+    pub(crate) fn offers(&self) -> &[Offer] {
+        match (self.broken.as_deref(), &self.summary) {
+            (Some(Broken::Project { offers, .. }), _) => offers,
+            (None, Some(summary)) => &summary.offers,
+            _ => &[],
+        }
+    }
+
+    /// The class for whatever shows an older run.
+    pub(crate) fn staleness(&self) -> Option<&'static str> {
+        self.broken.as_ref().map(|_| "stale")
     }
 
     /// New rows are laid over the old, so that a long grid keeps its height while it is redrawn.

@@ -59,7 +59,8 @@ impl State {
     }
 
     pub(crate) fn go_to_host(&mut self, host: String, section: Section, filter: String) {
-        self.host_view = HostView { host: Some(host), section, after: false, filter };
+        self.host_view =
+            HostView { host: Some(host), section, after: false, filter, is_sought: true };
         self.panel = Panel::Hosts;
     }
 

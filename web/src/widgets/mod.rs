@@ -4,6 +4,7 @@ mod field;
 mod marks;
 mod menu;
 mod notice;
+mod offers;
 mod place;
 mod segments;
 mod select;
@@ -15,13 +16,14 @@ pub(crate) use field::{Field, text_of};
 pub(crate) use marks::{Look, tone_class};
 pub(crate) use menu::{Menu, MenuItem};
 pub(crate) use notice::NoticeBar;
-pub(crate) use place::{CellLink, Place, ProblemCallout};
+pub(crate) use offers::Offers;
+pub(crate) use place::{CellLink, Place, ProblemCallout, problem_text};
 pub(crate) use segments::segments;
 pub(crate) use select::Select;
 pub(crate) use split::{Direction, Split};
 pub(crate) use tabs::{Tab, tab_panel, tabs};
 use understudy_protocol::Tone;
-pub(crate) use value::{ValueTree, value_line, value_tree};
+pub(crate) use value::value;
 use yew::prelude::*;
 
 /// The names are those of web/styles/icons.css.

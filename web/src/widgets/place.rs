@@ -4,7 +4,7 @@ use understudy_protocol::{CellRef, Tone, path_of};
 use understudy_value::{Problem, Span};
 use yew::prelude::*;
 
-use super::{callout, prose};
+use super::{Offers, callout, prose};
 use crate::workspace::use_workspace;
 
 #[derive(PartialEq, Properties)]
@@ -46,13 +46,15 @@ pub(crate) struct ProblemProps {
 
 #[component]
 pub(crate) fn ProblemCallout(ProblemProps { problem }: &ProblemProps) -> Html {
-    let body = html! {
-        <>
-            <p>{prose(&problem.message)}</p>
-            if let Some(help) = &problem.help { <p class="muted">{prose(help)}</p> }
-            if problem.span.is_known() { <Place span={problem.span} /> }
+    callout(Tone::Bad, "error", problem_text(problem))
+}
 
+pub(crate) fn problem_text(problem: &Problem) -> Html {
+    html! {
+        <>
+            <p>{prose(&problem.message)}{" "}<Place span={problem.span} /></p>
+            if let Some(help) = &problem.help { <p class="muted">{prose(help)}</p> }
+            <Offers span={problem.span} />
         </>
-    };
-    callout(Tone::Bad, "error", body)
+    }
 }

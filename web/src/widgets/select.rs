@@ -3,7 +3,7 @@
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::text_of;
+use super::{icon, text_of};
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct Props {
@@ -21,9 +21,12 @@ pub(crate) fn Select(props: &Props) -> Html {
         node.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(value));
     });
     html! {
-        <select ref={node} class="field" aria-label={&props.label}
-            onchange={props.onchange.reform(|event: Event| text_of(&event))}>
-            for option in &props.options { <option>{option}</option> }
-        </select>
+        <span class="select">
+            <select ref={node} class="field" aria-label={&props.label}
+                onchange={props.onchange.reform(|event: Event| text_of(&event))}>
+                for option in &props.options { <option>{option}</option> }
+            </select>
+            {icon("chevron")}
+        </span>
     }
 }

@@ -37,6 +37,25 @@ impl Scenario {
             .try_for_each(|(key, value)| self.add_to_entry(name, &key, &value))
     }
 
+    /// Adds a group and its hosts to the first inventory file, or else to a new one.
+    pub fn add_group(&mut self, group: &str, hosts: &[String]) -> Edited {
+        let file = self.inventory_files().into_iter().next().unwrap_or_else(|| {
+            self.files.entry(NEW_INVENTORY.to_owned()).or_default();
+            self.flags.inventories.push(NEW_INVENTORY.to_owned());
+            NEW_INVENTORY.to_owned()
+        });
+        self.rewrite(&file, |text| {
+            if is_yaml(&file) {
+                return hosts.iter().try_fold(text.to_owned(), |text, host| {
+                    let path = [group, "hosts", host].map(Value::from);
+                    yaml::set(&text, &path, Some(Value::null()))
+                });
+            }
+            let added = format!("{}\n\n[{group}]\n{}\n", text.trim_end(), hosts.join("\n"));
+            Ok(added.trim_start().to_owned())
+        })
+    }
+
     /// Its `host_vars` stay, since they may be the user's only copy.
     pub fn remove_host(&mut self, name: &str) -> Edited {
         self.change_inventory(Change::Remove(name))?;
@@ -63,9 +82,12 @@ impl Scenario {
             if matches!(change, Change::Add(_, None)) && *self != before {
                 break;
             }
-            let is_yaml = matches!(path::splitext(&file).1, ".yml" | ".yaml");
             self.rewrite(&file, |text| {
-                if is_yaml { change_yaml(text, change) } else { Ok(change_ini(text, change)) }
+                if is_yaml(&file) {
+                    change_yaml(text, change)
+                } else {
+                    Ok(change_ini(text, change))
+                }
             })?;
         }
         if *self == before {
@@ -100,6 +122,10 @@ impl Scenario {
         };
         self.files.keys().filter_map(parts).collect()
     }
+}
+
+fn is_yaml(file: &str) -> bool {
+    matches!(path::splitext(file).1, ".yml" | ".yaml")
 }
 
 /// Whether a name as written, perhaps with a range or a port, may stand for the host.

@@ -3,10 +3,10 @@
 mod markup;
 mod quiz;
 
-use include_dir::{Dir, DirEntry, include_dir};
-use understudy_lesson::{Files, Opens};
-use understudy_protocol::{JudgeLesson, Lesson, LessonEntry, LessonSource, Miss, Mode};
-use understudy_scenario::{File, Scenario};
+use include_dir::{Dir, include_dir};
+use understudy_lesson::Opens;
+use understudy_protocol::{JudgeLesson, Lesson, LessonEntry, LessonSource, Miss, Mode, files_in};
+use understudy_scenario::Scenario;
 
 use crate::projects::{take_mode, to_files, to_project};
 
@@ -23,9 +23,9 @@ pub(crate) fn list() -> Vec<LessonEntry> {
 
 pub(crate) fn open(source: LessonSource) -> Result<Lesson, String> {
     let lesson = read(&source)?;
-    let (id, next) = match &source {
-        LessonSource::Course(id) => (id.clone(), list().into_iter().find(|other| other.id > *id)),
-        LessonSource::Given(_) => (format!("{}: {}", lesson.chapter, lesson.title), None),
+    let (id, course) = match &source {
+        LessonSource::Course(id) => (id.clone(), list()),
+        LessonSource::Given(_) => (format!("{}: {}", lesson.chapter, lesson.title), Vec::new()),
     };
     let with = |files| to_project(Scenario { files, flags: lesson.start.flags.clone() });
     Ok(Lesson {
@@ -46,7 +46,7 @@ pub(crate) fn open(source: LessonSource) -> Result<Lesson, String> {
             Opens::Compare => Mode::Compare,
         },
         quiz: lesson.predict.then(|| quiz::of(&lesson)).flatten(),
-        next,
+        course,
     })
 }
 
@@ -65,27 +65,10 @@ fn read(source: &LessonSource) -> Result<understudy_lesson::Lesson, String> {
         LessonSource::Course(id) => {
             let folder =
                 COURSE.get_dir(id).ok_or_else(|| format!("the course has no lesson '{id}'"))?;
-            let mut files = Files::new();
-            add_files(&mut files, folder, folder);
-            files
+            to_files(&files_in(folder))
         }
     };
     understudy_lesson::Lesson::read("", &files).map_err(|problem| problem.to_string())
-}
-
-fn add_files(files: &mut Files, top: &Dir<'_>, folder: &Dir<'_>) {
-    for entry in folder.entries() {
-        match entry {
-            DirEntry::Dir(inner) => add_files(files, top, inner),
-            DirEntry::File(file) => {
-                let path = file.path().strip_prefix(top.path()).unwrap_or(file.path());
-                files.insert(
-                    path.to_string_lossy().into_owned(),
-                    File { content: file.contents().to_vec(), executable: false },
-                );
-            }
-        }
-    }
 }
 
 fn entry(lesson: &understudy_lesson::Lesson, id: String) -> LessonEntry {

@@ -53,7 +53,11 @@ pub(super) fn fill(
         }
     }
     if pair.leading.1.step.module() == "debug" {
-        row.said = attempts().map(|attempt| attempt.and_then(said).unwrap_or_default()).collect();
+        row.said = attempts()
+            .map(|attempt| {
+                attempt.and_then(|it| Some(brief(said(it)?, it.no_log))).unwrap_or_default()
+            })
+            .collect();
     }
     row
 }
@@ -98,14 +102,14 @@ fn label(attempt: &Attempt) -> Option<String> {
 }
 
 /// `debug`'s message, or the value of its `var`, under the key that is not bookkeeping.
-fn said(attempt: &Attempt) -> Option<String> {
+pub(crate) fn said(attempt: &Attempt) -> Option<&Value> {
     let result =
         attempt.result.as_map().filter(|_| attempt.status == Status::Ok && attempt.always_shown)?;
     let is_the_var =
         |(key, _): &(&Value, &Value)| !matches!(key.as_str(), Some("changed" | "failed"));
     let value =
         attempt.result.get("msg").or(result.iter().find(is_the_var).map(|(_, value)| value))?;
-    attempt.result.get("results").is_none().then(|| brief(value, attempt.no_log))
+    attempt.result.get("results").is_none().then_some(value)
 }
 
 fn brief(value: &Value, no_log: bool) -> String {

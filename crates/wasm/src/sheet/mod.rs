@@ -13,7 +13,7 @@ use understudy_protocol::{CellRef, Row, RowKind};
 use understudy_trace::{Enclosure, EnclosureKind, Step, StepId, StepKind};
 use understudy_value::Span;
 
-pub(crate) use self::cells::Earlier;
+pub(crate) use self::cells::{Earlier, said};
 pub(crate) use self::pairs::{Pair, compared_pairs};
 
 #[derive(Default)]
@@ -42,6 +42,10 @@ pub(crate) struct Source {
 impl Sheet {
     pub(crate) fn source(&self, row: usize) -> Option<Source> {
         self.sources.get(row).copied()
+    }
+
+    pub(crate) fn has_fresh_cells(&self) -> bool {
+        self.rows.iter().any(|row| (0..self.hosts.len()).any(|column| row.cell(column).fresh))
     }
 
     pub(crate) fn real_cell(&self, step: StepId, host: &str) -> Option<CellRef> {
