@@ -123,3 +123,8 @@ journey("a failed command shows what it printed, unless under no_log", async (vi
   await it.cell("Secret", 1).click();
   await it.sees(it.inspector, /It printed\s*secret/);
 });
+
+journey("a command that cannot start says that the host lacks it", async (visit) => {
+  const it = await visit({ files: { "site.yml": play("- command: /usr/bin/psql -l") } });
+  await it.sees(it.inspector, /Error executing command.*The host has no such program/s);
+});

@@ -85,7 +85,8 @@ impl Scenario {
         candidates
             .sort_by_key(|name| (name.matches('/').count(), rank(name).unwrap_or(usize::MAX)));
         // A playbook that does not load is still the one to open.
-        let playbook = candidates.iter().find(|name| self.is_playbook(name)).or(candidates.first());
+        let is_chosen = |name: &&&String| candidates.len() == 1 || self.is_playbook(name);
+        let playbook = candidates.iter().find(is_chosen).or(candidates.first());
         let playbook =
             playbook.ok_or("there is no playbook here: no file ends in .yml or .yaml")?.to_string();
         let mut nearby = [path::dirname(&playbook), ""]

@@ -62,8 +62,10 @@ pub(crate) fn bare_tasks(project: &Project) -> Option<String> {
         entry.get("hosts").is_none() && entry.get("tasks").is_none() && keys.any(acts)
     };
     let holds_tasks = |path: &&String| {
-        let entries =
-            scenario.text(path).and_then(|text| yaml::parse(text, FileName::default(), false).ok());
+        // A long playbook that has just been refused is not worth parsing again.
+        let names_hosts = |line: &str| line.starts_with("- hosts:") || line.starts_with("  hosts:");
+        let text = scenario.text(path).filter(|text| !text.lines().any(names_hosts));
+        let entries = text.and_then(|text| yaml::parse(text, FileName::default(), false).ok());
         entries.is_some_and(|entries| {
             entries.as_list().and_then(<[Value]>::first).is_some_and(is_task)
         })

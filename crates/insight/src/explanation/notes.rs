@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use understudy_trace::{Argument, Attempt, Basis, BlindRead, Cell, Status};
+use understudy_value::Value;
 
 use super::is_hidden;
 use crate::run::{Notification, attempts};
@@ -61,8 +62,17 @@ fn help(attempt: &Attempt) -> Option<String> {
         (None, Basis::Unsupported { remedy: Some(lines) }) => {
             Some(format!("To simulate it, add to simulation.yml:\n{lines}"))
         }
+        _ if lacks_its_program(attempt) => Some(
+            "The host has no such program: `rc` 2 is \"No such file or directory\".".to_owned(),
+        ),
         _ => None,
     }
+}
+
+/// Ansible's own message does not say why the command could not start.
+fn lacks_its_program(Attempt { result, .. }: &Attempt) -> bool {
+    result.get("msg").and_then(Value::as_str) == Some("Error executing command.")
+        && result.get("rc").and_then(Value::as_int) == Some(2)
 }
 
 fn argument(Argument { name, value, .. }: &Argument, no_log: bool) -> Option<String> {
