@@ -1,7 +1,9 @@
 //! Benchmarks. Each prints a Markdown table, and wants a quiet machine.
 
+mod commands;
 mod controller;
 mod hosts;
+mod jobs;
 mod limits;
 mod project;
 mod python;
@@ -23,6 +25,8 @@ const MOST_RUNS: usize = 9;
 pub(crate) enum Bench {
     /// Templating and simulating: against volant, and at ten times the size
     Controller,
+    /// Every command, at the usual size and at ten times that
+    Commands,
     /// How soon, and within how much memory, input past each limit is refused
     Limits {
         /// Only those whose name holds this
@@ -44,6 +48,7 @@ pub(crate) enum Bench {
 pub(crate) fn run(bench: &Bench) -> Result<()> {
     match bench {
         Bench::Controller => controller::run(),
+        Bench::Commands => commands::run(),
         Bench::Limits { only } => limits::run(only),
         Bench::Hosts { quick } => hosts::run(*quick),
         Bench::Python => python::run(),

@@ -23,7 +23,7 @@ pub(super) fn install_meter() -> Result<()> {
     Ok(())
 }
 
-/// Runs `command`, which leaves what it prints in `stdout` and `stderr` under `scratch`.
+/// Runs `command`, with the files `stdin`, `stdout` and `stderr` under `scratch` as its streams.
 /// One that runs away is ended after a minute of CPU time, or at 4 GB.
 pub(super) fn measure(command: &Command, scratch: &Path) -> Result<Usage> {
     let report = scratch.join("usage");
@@ -32,7 +32,8 @@ pub(super) fn measure(command: &Command, scratch: &Path) -> Result<Usage> {
     timed.args(["prlimit", "--cpu=60", "--data=4000000000", "--core=0"]);
     timed.arg(command.get_program()).args(command.get_args());
     timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    timed.current_dir(command.get_current_dir().unwrap_or(scratch)).stdin(Stdio::null());
+    timed.current_dir(command.get_current_dir().unwrap_or(scratch));
+    timed.stdin(File::open(scratch.join("stdin")).map_or_else(|_| Stdio::null(), Stdio::from));
     timed.stdout(File::create(scratch.join("stdout"))?);
     timed.stderr(File::create(scratch.join("stderr"))?);
     let started = Instant::now();

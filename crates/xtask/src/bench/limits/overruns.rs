@@ -38,7 +38,7 @@ pub(super) const ALL: &[Overrun] = &[
             .with("site.yml", "- import_playbook: 0.yml")
             .with("40.yml", "- hosts: all")
     }),
-    ("tasks-by-dependencies", "100000 tasks", || {
+    ("roles-by-dependencies", "10000 roles", || {
         let meta = |n: usize| format!("dependencies: [r{n}, {{role: r{n}, side: b}}]");
         doubling(|n| (format!("roles/r{n}/meta/main.yml"), meta(n + 1)))
             .with("site.yml", "- {hosts: all, roles: [r0]}")
@@ -53,7 +53,7 @@ pub(super) const ALL: &[Overrun] = &[
         Project::of_tasks("- ping:")
             .with(format!("group_vars/all/{}a.yml", "d/".repeat(20)), "a: 1")
     }),
-    ("regex", "backtracks too much", || template(r"{{ ('a' * 60) is search('(a|a?)+\\1b') }}")),
+    ("regex", "backtracks too much", || template(r"{{ ('a' * 60) is search('(a|a?)+\1b') }}")),
     ("sequence", "1000000", || Project::of_tasks("- {ping: , with_sequence: end=1000000000}")),
     ("nested", "1000000", || template("{{ q('nested', range(9999) | list, range(9999) | list) }}")),
     ("copy-folders", "64", || {
@@ -84,7 +84,7 @@ pub(super) const ALL: &[Overrun] = &[
         template("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}")
     }),
     ("template-brackets", "nest", || {
-        template(&format!("{{{{ {}1{} }}}}", "(".repeat(100_000), ")".repeat(100_000)))
+        template(&format!("{{{{ {}1{} }}}}", "(".repeat(100), ")".repeat(100)))
     }),
     ("template-operators", "300", || template(&format!("{{{{ {}1 }}}}", "1 + ".repeat(100_000)))),
     ("json-query", "100", || template("{{ {} | json_query('a.' * 9999 ~ 'a') }}")),
@@ -94,16 +94,21 @@ pub(super) const ALL: &[Overrun] = &[
         let project = Project::of_tasks("- copy: {src: many, dest: /tmp}");
         (0..5_001).fold(project, |project, n| project.with(format!("files/many/{n}"), ""))
     }),
-    ("simulated-file", "256 MiB", || shell("echo a > f; while :; do cat f f > g; mv g f; done")),
-    ("simulated-files", "MiB", || {
-        shell("head -c 9999999 /dev/zero > f; while :; do cat f f > f$((n += 1)); done")
+    ("simulated-file", "256 MiB", || {
+        let grow = "- {shell: cat part >> whole, loop: [1, 2, 3, 4, 5, 6]}";
+        Project::of_tasks(&format!(
+            "- shell: echo 12345 > part; for n in $(seq 23); do cat part >> part; done\n{grow}"
+        ))
+    }),
+    ("shell-output", "1000000 steps", || {
+        shell("echo a > f; while :; do cat f f > g; mv g f; done")
     }),
     ("shell-steps", "1000000 steps", || shell("while :; do :; done")),
     ("shell-depth", "64", || shell("f() { f; }; f")),
     ("shell-size", "1 MiB", || shell(&"true; ".repeat(200_000))),
     ("shell-brackets", "brackets", || shell(&format!("echo {}", "$(echo ".repeat(5_000)))),
     ("shell-blocks", "blocks", || shell(&"if true; then ".repeat(5_000))),
-    ("retries", "retries", || {
+    ("retries", "10000 retries", || {
         Project::of_tasks("- {ping: , until: false, retries: 1000000000, delay: 0}")
     }),
 ];
