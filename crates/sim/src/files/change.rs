@@ -6,6 +6,7 @@ use understudy_system::{Attributes, Errno, Error, Result};
 
 use super::resolve::{Place, unknown_content, unknown_entries};
 use super::{Access, Caller, Content, FileSystem, Inode, MAX_BYTES, Node};
+use crate::not_simulated;
 
 const SETUID: u32 = 0o4000;
 const SETGID: u32 = 0o2000;
@@ -47,7 +48,10 @@ impl FileSystem {
         (node.modified, node.changed) = (now, now);
         match &mut node.content {
             Content::Bytes(bytes) if bytes.len() + more.len() > MAX_BYTES => {
-                return fail(Errno::NoSpace, "");
+                return Err(not_simulated(
+                    format!("a file of more than {} MiB", MAX_BYTES >> 20),
+                    "",
+                ));
             }
             Content::Bytes(bytes) => Arc::make_mut(bytes).extend_from_slice(more),
             content => *content = Node::unknown_file().content,

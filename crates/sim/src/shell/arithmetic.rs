@@ -5,7 +5,7 @@ use brush_parser::ast::{
     UnaryAssignmentOperator as Step, UnaryOperator,
 };
 
-use super::{Flow, Shell, parse, unsupported};
+use super::{Flow, Shell, limits, unsupported};
 
 impl Shell<'_> {
     pub(super) fn calculate(&mut self, written: &str) -> Flow<i64> {
@@ -14,7 +14,7 @@ impl Shell<'_> {
     }
 
     pub(super) fn calculate_expanded(&mut self, text: &str) -> Flow<i64> {
-        parse::check_expression(text)?;
+        limits::check_expression(text)?;
         match brush_parser::arithmetic::parse(text) {
             Ok(expression) => self.nested(|shell| shell.evaluate(&expression, text)),
             Err(_) => self.arithmetic_error("syntax error", text),
@@ -122,7 +122,7 @@ impl Shell<'_> {
 }
 
 pub(super) fn is_arithmetic(text: &str) -> bool {
-    parse::check_expression(text).is_ok() && brush_parser::arithmetic::parse(text).is_ok()
+    limits::check_expression(text).is_ok() && brush_parser::arithmetic::parse(text).is_ok()
 }
 
 fn name_of(target: &ArithmeticTarget) -> Flow<&str> {

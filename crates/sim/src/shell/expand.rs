@@ -5,7 +5,7 @@ use brush_parser::word::{
 };
 
 use super::fields::{Field, Fields};
-use super::{Flow, Setting, Shell, pattern, unsupported};
+use super::{Flow, Setting, Shell, limits, pattern, unsupported};
 use crate::programs::escapes::{self, Octal};
 use crate::streams::Stream;
 
@@ -45,6 +45,7 @@ impl Shell<'_> {
     }
 
     pub(super) fn expand_document(&mut self, text: &str) -> Flow<String> {
+        limits::check_document(text)?;
         let Ok(pieces) = word::parse_heredoc(text, &self.parser_options()) else {
             return unsupported("this here-document");
         };
@@ -64,6 +65,7 @@ impl Shell<'_> {
             ..self.parser_options()
         };
         self.session.spend(1 + word.len() as u64 / 4)?;
+        limits::check_word(word)?;
         match word::parse(word, &options) {
             Ok(pieces) => self.expand_pieces(fields, word, &pieces, context),
             Err(_) => unsupported(&format!("the word `{word}`")),
@@ -171,6 +173,7 @@ impl Shell<'_> {
         if may_have && word.contains("..") && (is_padded("{0") || is_padded("..0")) {
             return unsupported("a range with leading zeros");
         }
+        limits::check_word(word)?;
         match may_have.then(|| word::parse_brace_expansions(word, &self.parser_options())) {
             Some(Ok(Some(parts))) => combinations(&parts),
             _ => Ok(vec![word.to_owned()]),

@@ -6,6 +6,7 @@ mod builtins;
 mod conditional;
 mod expand;
 mod fields;
+mod limits;
 mod parameters;
 mod parse;
 pub(crate) mod pattern;

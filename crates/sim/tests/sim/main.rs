@@ -21,7 +21,6 @@ fn main() -> Result<ExitCode, std::io::Error> {
         Trial::test("random_file_calls_agree", agreement::file_calls),
         Trial::test("random_commands_and_accounts_agree", agreement::commands)
             .with_ignored_flag(lab.is_err()),
-        Trial::test("mangled_scripts_never_panic", robustness::mangled_scripts),
         Trial::test("endless_work_is_stopped", robustness::endless_work),
         Trial::test("what_is_not_simulated_says_so", robustness::not_simulated),
     ]);

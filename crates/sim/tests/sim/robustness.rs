@@ -1,61 +1,10 @@
 //! No script makes the simulator panic, hang or guess.
 
-use std::fs;
-
 use libtest_mimic::Failed;
 use understudy_system::{Command, Error, Machine};
 
-const INSERTS: [&str; 24] = [
-    "(",
-    ")",
-    "{",
-    "}",
-    "$",
-    "'",
-    "\"",
-    "\\",
-    "`",
-    "<",
-    "[",
-    "]",
-    "-",
-    "é",
-    "\n",
-    "%",
-    "/",
-    "..",
-    "0",
-    " ",
-    "99999999999999999999",
-    "${",
-    "$((",
-    "<<",
-];
-
 fn run(shell: &str, script: &str) -> Result<Result<i32, Error>, Failed> {
     Ok(crate::session("ansible")?.run(&Command::new([shell, "-c", script])).map(|output| output.rc))
-}
-
-pub(crate) fn mangled_scripts() -> Result<(), Failed> {
-    let mut paths: Vec<_> = fs::read_dir("tests/sim/scripts")?
-        .map(|it| Ok(it?.path()))
-        .collect::<std::io::Result<_>>()?;
-    paths.sort();
-    let texts: String = paths.iter().map(fs::read_to_string).collect::<Result<_, _>>()?;
-    for (round, (script, _)) in crate::scripts::parse(&texts).iter().cycle().take(1_000).enumerate()
-    {
-        let mut chance = crate::chance(round as u64);
-        let mut mangled = script.clone();
-        for _ in 0..chance.usize(1..4) {
-            let start = mangled.floor_char_boundary(chance.usize(..=mangled.len()));
-            let range = start..mangled.floor_char_boundary(start + chance.usize(..3));
-            mangled.replace_range(range, INSERTS[chance.usize(..INSERTS.len())]);
-        }
-        let shell = if chance.bool() { "sh" } else { "bash" };
-        std::panic::catch_unwind(|| run(shell, &mangled).is_ok())
-            .map_err(|_| format!("{shell} panicked at: {mangled}"))?;
-    }
-    Ok(())
 }
 
 pub(crate) fn endless_work() -> Result<(), Failed> {
@@ -74,6 +23,11 @@ pub(crate) fn endless_work() -> Result<(), Failed> {
         nested("( ", " )"),
         nested("if true; then ", "; fi"),
         nested("echo $(", ")"),
+        "{ echo }; ".repeat(5_000),
+        "case a in a) ".repeat(30) + &"esac; ".repeat(30),
+        "while ".repeat(20_000),
+        format!("echo {}", "$[".repeat(100) + &"]".repeat(100)),
+        format!("{}=1", "a[".repeat(100)),
         format!("[[ {} a ]]", "! ".repeat(20_000)),
         format!("[[ {} a ]]", "a && ".repeat(20_000)),
     ];

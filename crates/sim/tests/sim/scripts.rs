@@ -27,7 +27,7 @@ pub(crate) fn trials() -> io::Result<Vec<Trial>> {
 }
 
 /// Each script, and the lines that follow it.
-pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
+fn parse(text: &str) -> Vec<(String, String)> {
     let mut scripts: Vec<(String, String)> = Vec::new();
     for line in text.lines() {
         match (line.strip_prefix("$ "), line.strip_prefix("> "), scripts.last_mut()) {
