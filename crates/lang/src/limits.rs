@@ -10,6 +10,8 @@ pub(crate) const FUEL: usize = 100_000_000;
 /// The cost of one operation, and of one item in a new container.
 pub(crate) const STEP: usize = 12;
 const ITEM: usize = 5;
+/// The cost of starting on the template in a variable.
+pub(crate) const VARIABLE: usize = 6 * STEP;
 /// Nested expressions, statements, calls and variables, all told.
 const MAX_DEPTH: usize = 400;
 const MAX_TEXT_BYTES: usize = 64 << 20;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use understudy_value::{Data, Map, Marks, Value};
 
 use crate::error::{Missing, fail};
+use crate::limits::VARIABLE;
 use crate::notes::Taint;
 use crate::object::{Kind, Object};
 use crate::render::Run;
@@ -99,6 +100,7 @@ impl Templar<'_> {
         name: Option<&str>,
     ) -> Result<Object> {
         let _level = self.descend()?;
+        self.spend(VARIABLE)?;
         let opening =
             Opening { text: text.clone(), home: self.home.clone(), variable: name.map(Arc::from) };
         self.refuse_cycle(&opening)?;

@@ -220,7 +220,7 @@ impl Regex {
 
     fn gave_up(&self) -> Error {
         Error(format!(
-            "the regular expression '{}' backtracks too much on this text",
+            "the regular expression '{}' backtracks too much here: over {MAX_BACKTRACKS} steps",
             self.as_str()
         ))
     }
