@@ -1,5 +1,6 @@
 //! A broken file's error names its line and its cause, and input past a limit is refused.
 
+use understudy_inventory::Inventory;
 use understudy_value::{Problem, Span};
 
 use crate::Folder;
@@ -12,6 +13,9 @@ const FAULTS: &[(&str, &str, u32, &str)] = &[
     ("a.yml", "a: 1\nb: {{ c }}/d\n", 2, "must be quoted"),
     ("a.yml", "a:\n  - {{ c }}\n", 2, "must be quoted"),
     ("a.yml", "a: “b: c”\n", 1, "curly quotes"),
+    ("a.yml", "a:\u{a0}1\nb: 2\n", 1, "no-break space"),
+    ("a.yml", "```yaml\na: 1\n```\n", 1, "Markdown"),
+    ("a.yml", "a\0:\0 \0b\0", 1, "UTF-16"),
     ("a.yml", "a: echo b: c\n", 1, "colon"),
     ("a.yml", "a: \"b\" in c\n", 1, "starts with a quote"),
     ("a.yml", "a: \"\\d+\"\n", 1, "backslash"),
@@ -54,6 +58,18 @@ fn errors_name_their_line_and_cause() {
             .then(|| format!("{text:?}: {said}"))
     };
     assert_eq!(FAULTS.iter().filter_map(is_wrong).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_value_in_curly_quotes_draws_a_warning() {
+    for text in ["\nweb a=“b”", "[all:vars]\na = ‘b c’", "all:\n  vars: {a: “b”, c: '“d”'}"]
+    {
+        let project = Folder::new().with("hosts", text).project().unwrap();
+        Inventory::load(&project, &["hosts"]).unwrap();
+        let warnings =
+            project.take_warnings().into_iter().filter(|it| it.message.contains("curly"));
+        assert_eq!(warnings.map(|it| it.span.line).collect::<Vec<_>>(), [2], "{text}");
+    }
 }
 
 #[test]

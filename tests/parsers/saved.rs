@@ -26,6 +26,7 @@ fn inventories() {
         let read = |text: &str| folder.with(name, text).inventory(name).ok();
         for text in samples(name) {
             as_saved(text).iter().for_each(|saved| assert_eq!(read(saved), read(text), "{saved}"));
+            assert_eq!(read(&text.replace('\n', "\r")), read(text), "{text}");
             assert_eq!(read(text.trim_end()), read(text), "{text}");
         }
     }

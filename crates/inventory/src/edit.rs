@@ -157,7 +157,10 @@ impl Inventory {
         child: GroupId,
         span: Span,
     ) -> Result<bool, Problem> {
-        if child == ALL || self.walk([parent], |group| &group.parents).contains(&child) {
+        // Without the first test, reading a long chain of groups would climb it at each link.
+        let is_ancestor = !self.groups[child].children.is_empty()
+            && self.walk([parent], |group| &group.parents).contains(&child);
+        if child == ALL || child == parent || is_ancestor {
             let (parent, child) = (self.group_name(parent), self.group_name(child));
             let message = format!(
                 "the group '{child}' cannot be a child of '{parent}': it would contain itself"

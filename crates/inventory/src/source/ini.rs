@@ -1,8 +1,8 @@
 //! INI inventories.
 
 use indexmap::IndexMap;
-use understudy_text::shell;
-use understudy_value::{FileName, Map, Problem, Span, Value};
+use understudy_text::{lines, shell};
+use understudy_value::{FileName, Map, Problem, Span, Value, yaml};
 
 use super::{Failure, Loader, literal};
 use crate::address::split_port;
@@ -39,9 +39,8 @@ impl Loader {
             section: Section::Hosts,
             undeclared: IndexMap::new(),
         };
-        for (line, number) in
-            source.as_str().unwrap_or_default().trim_start_matches('\u{feff}').lines().zip(1..)
-        {
+        let text = source.as_str().unwrap_or_default().trim_start_matches('\u{feff}');
+        for (line, number) in lines::split(text).zip(1..) {
             let start = Value::null().at(Span::new(file, number, 1)).marked(source.marks);
             let start = advanced(&start, &line[..line.len() - line.trim_start().len()]);
             reader.line(line.trim(), &start).map_err(|failure| advise(failure, line))?;
@@ -81,6 +80,7 @@ impl Reader<'_> {
                 let (key, text) =
                     line.split_once('=').ok_or_else(|| Problem::new(span, "expected key=value"))?;
                 let at = advanced(start, &line[..line.len() - text.trim_start().len()]);
+                warn_of_curly_quotes(self.loader, text.trim(), &at);
                 let (key, value) =
                     (Value::from(key.trim()).at(span), literal::parse(text.trim(), &at));
                 Ok(self.loader.inventory.set_group_var(self.group, key, value)?)
@@ -158,8 +158,11 @@ impl Reader<'_> {
                     .with_help("quote a value that has spaces")
             };
             let (key, text) = word.split_once('=').ok_or_else(stray)?;
-            let (before, after) = rest.split_at(rest.find(&word[..=key.len()]).unwrap_or(0));
+            // A quoted key is not found, and the search is then given up for the whole line.
+            let found = rest.find(&word[..=key.len()]);
+            let (before, after) = found.map_or(("", ""), |offset| rest.split_at(offset));
             (at, rest) = (advanced(&at, before), after);
+            warn_of_curly_quotes(self.loader, text, &at);
             vars.insert(
                 Value::from(key).at(at.span),
                 literal::parse(text, &advanced(&at, &word[..=key.len()])),
@@ -187,6 +190,10 @@ fn is_comment(text: &str) -> bool {
 
 fn advanced(place: &Value, over: &str) -> Value {
     place.clone().at(Span { column: place.span.column + over.chars().count() as u32, ..place.span })
+}
+
+fn warn_of_curly_quotes(loader: &Loader, text: &str, at: &Value) {
+    yaml::curly_quotes(text, at.span).into_iter().for_each(|it| loader.project.warn(it));
 }
 
 fn advise(failure: Failure, line: &str) -> Failure {

@@ -21,13 +21,36 @@ pub(super) fn explain(error: &ScanError, text: &str, file: FileName) -> Problem 
         let span = tabbed.map_or(span, |(_, line)| Span::new(file, line, 1));
         return Problem::new(span, "invalid YAML: a tab in the indentation").with_help(USE_SPACES);
     }
+    if let Some(line) = unspaced_key(text, span) {
+        return Problem::new(
+            Span::new(file, line, 1),
+            "invalid YAML: a no-break space after a colon",
+        )
+        .with_help("retype it as a plain space");
+    }
     let line = text.lines().nth(error.marker().line().saturating_sub(1)).unwrap_or_default();
     let problem = Problem::new(span, format!("invalid YAML: {}", error.info()));
     Problem { help: advise(error.kind(), line).map(str::to_owned), ..problem }
 }
 
+/// The parser reads such a key as text, and fails only at the next one.
+fn unspaced_key(text: &str, error: Span) -> Option<u32> {
+    let mut nearby = text.lines().zip(1..).skip(error.line.saturating_sub(2) as usize).take(2);
+    let is_unspaced =
+        |line: &str| line.split_once(':').is_some_and(|it| it.1.starts_with('\u{a0}'));
+    nearby.find(|(line, _)| is_unspaced(line)).map(|(_, number)| number)
+}
+
 pub(super) fn too_deep(span: Span) -> Problem {
     Problem::new(span, format!("the YAML is nested deeper than the limit of {MAX_DEPTH} levels"))
+}
+
+/// A warning for an unquoted value that looks quoted, as one pasted from a web page does.
+pub fn curly_quotes(text: &str, span: Span) -> Option<Problem> {
+    (text.starts_with(['“', '‘']) && text.ends_with(['”', '’'])).then(|| {
+        Problem::new(span, "these curly quotes become part of the value")
+            .with_help("to quote it, use \" or '; to keep them, put those around them")
+    })
 }
 
 fn advise(kind: &ErrorKind, line: &str) -> Option<&'static str> {
@@ -36,6 +59,8 @@ fn advise(kind: &ErrorKind, line: &str) -> Option<&'static str> {
     let value = content.split_once(": ").map_or(content, |(_, value)| value).trim();
     let is_quoted = value.starts_with(['"', '\'']);
     Some(match kind {
+        _ if line.contains('\0') => "the file may be UTF-16: save it with the encoding UTF-8",
+        _ if content.starts_with("```") => "this is the fence of a Markdown block: delete the line",
         _ if indent.contains('\t') => USE_SPACES,
         _ if indent.contains('\u{a0}') => "this line is indented with no-break spaces: retype them",
         _ if line.contains(['“', '”', '‘', '’']) => {

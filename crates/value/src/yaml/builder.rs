@@ -114,7 +114,10 @@ impl Builder {
         let data = match (&tag, style) {
             (Some(tag), _) => scalar::tagged(tag, text),
             (None, ScalarStyle::Plain { .. }) if self.is_json => scalar::json(text),
-            (None, ScalarStyle::Plain { .. }) => self.plain(text),
+            (None, ScalarStyle::Plain { .. }) => {
+                self.parsed.warnings.extend(super::curly_quotes(text, span));
+                self.plain(text)
+            }
             (None, _) => Ok(Data::Text(text.into())),
         };
         let data = data.map_err(|message| Problem::new(span, message))?;

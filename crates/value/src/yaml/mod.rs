@@ -16,6 +16,7 @@ use granit_parser::{ErrorKind, Parser, ScanError};
 use serde::de::IgnoredAny;
 
 use self::builder::Builder;
+pub use advice::curly_quotes;
 pub use self::dump::{Scalars, Style, dump};
 use crate::{FileName, Problem, Span, Value};
 
