@@ -23,7 +23,7 @@ pub(super) const HOSTVARS: &str = r#"  - set_fact: { leader_#: "{{ groups.web[0]
 "#;
 pub(super) const ORDINARY: &str = r#"  - file: { path: /tmp/app#, state: directory }
   - copy: { dest: /tmp/app#/conf, content: "{{ url }}\n" }
-  - lineinfile: { path: /tmp/app#/conf, line: "slot={{ slot }}" }
+  - lineinfile: { path: /tmp/app#/conf, line: "slot={{ slot }}", create: true }
   - { command: cat /tmp/app#/conf, register: out, changed_when: false }
 "#;
 
