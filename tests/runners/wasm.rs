@@ -28,7 +28,7 @@ fn check(text: &str) {
         flags: Flags::from_arguments(case.arguments(&run.root)).expect("flags that we know"),
     };
     let environment = case.environment().map(|(name, value)| (name.into(), value.into())).collect();
-    let simulator = Simulator::placed(&scenario, &run.project, environment);
+    let simulator = Simulator::placed(&scenario, &run.project, environment).with_debugger();
     run.exit_code = simulate(&simulator, &mut run).unwrap_or_else(|refusal| {
         let mut sources = Sources::new(simulator.files());
         run.stderr.extend(

@@ -85,10 +85,7 @@ fn is_playbook(controller: &dyn Controller, file: &str) -> bool {
     let bytes = is_readable.then(|| controller.read(file).ok()).flatten().unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
     let starts_a_play = |key: &Value| {
-        matches!(
-            key.to_string().trim_start_matches("ansible.builtin."),
-            "hosts" | "import_playbook"
-        )
+        matches!(understudy_text::short_name(&key.to_string()), "hosts" | "import_playbook")
     };
     match yaml::parse(&text, FileName::default(), false) {
         Ok(document) => {

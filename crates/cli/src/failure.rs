@@ -33,6 +33,9 @@ impl Failure {
     pub(crate) fn report(self, console: &Console) -> u8 {
         let files = self.files.unwrap_or_else(|| Arc::new(LocalController::default()));
         let mut sources = Sources::new(files);
+        for warning in &self.refusal.warnings {
+            console.err(sources.problem(Severity::Warning, warning));
+        }
         for problem in &self.refusal.problems {
             console.err(sources.problem(Severity::Error, problem));
         }
@@ -48,7 +51,7 @@ impl From<Refusal> for Failure {
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Refusal { problems: vec![problem], exit_code: 1 }.into()
+        Refusal::new(vec![problem], 1).into()
     }
 }
 

@@ -1,10 +1,12 @@
 //! What the core may ask of the machine that runs it: the only way to files, the environment,
 //! the clock, randomness and threads. A simulation answers all of it without touching anything.
 
+use std::convert::Infallible;
 use std::io::{self, Read};
 use std::time::Duration;
 
 use chrono::{DateTime, FixedOffset};
+use understudy_text::path;
 
 /// Paths are absolute, or relative to [`Controller::current_dir`].
 pub trait Controller: Send + Sync {
@@ -41,6 +43,11 @@ pub trait Controller: Send + Sync {
     /// Local time.
     fn now(&self) -> DateTime<FixedOffset>;
 
+    /// Seconds east of UTC at a time in seconds since the epoch, which daylight saving can change.
+    fn offset_at(&self, _time: i64) -> i32 {
+        self.now().offset().local_minus_utc()
+    }
+
     fn sleep(&self, duration: Duration);
 
     fn random(&self) -> u64;
@@ -58,6 +65,25 @@ pub trait Controller: Send + Sync {
 
     /// Whether the user has asked the run to stop.
     fn is_interrupted(&self) -> bool;
+
+    /// With every link resolved, as far as it leads.
+    fn real_path(&self, path: &str) -> String {
+        let path = path::join(&self.current_dir(), path);
+        let Ok(real) = path::real(&path, |it| Ok::<_, Infallible>(self.link_target(it)));
+        real
+    }
+
+    /// With a leading `~` or `~user` replaced, if there is such a user.
+    fn expand_user(&self, path: &str) -> String {
+        path::expand_user(path, |user| {
+            if user.is_empty() {
+                return self.env("HOME").map(str::to_owned);
+            }
+            let accounts = String::from_utf8(self.read("/etc/passwd").ok()?).ok()?;
+            let account = accounts.lines().find(|line| line.split(':').next() == Some(user))?;
+            account.split(':').nth(5).map(str::to_owned)
+        })
+    }
 
     fn is_file(&self, path: &str) -> bool {
         self.entry(path).is_some_and(|entry| !entry.is_dir)

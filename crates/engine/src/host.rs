@@ -26,12 +26,16 @@ pub(crate) struct State {
     /// The failure in this batch that keeps it out of later plays, even if a `rescue` lets it
     /// finish this one. It is what `max_fail_percentage` counts.
     pub(crate) written_off: Option<StepId>,
+    /// It met something that we lack, which nothing may rescue, end or clear.
+    pub(crate) is_beyond_rescue: bool,
     /// `clear_host_errors` has come since it last failed.
     pub(crate) is_forgiven: bool,
     /// Topics and handler names, with the step that sent each, until the next flush.
     pub(crate) notifications: Vec<(String, StepId)>,
     /// Handlers that are due, by their place in the play's list.
     pub(crate) due_handlers: FxHashMap<usize, Vec<StepId>>,
+    /// After a handler fails, the next flush takes up the list from the one that follows it.
+    pub(crate) handlers_resume_at: usize,
     /// Roles of which a task has run in this play, and whether they have been run to the end.
     pub(crate) roles: Vec<(Arc<Role>, bool)>,
 }
@@ -42,10 +46,7 @@ pub(crate) enum Flow {
     #[default]
     Running,
     /// On its way out through the enclosing blocks.
-    Failing {
-        at: StepId,
-        can_be_rescued: bool,
-    },
+    Failing(StepId),
     /// `meta: end_role`.
     LeavingRole(StepId),
     /// Out of this play without having failed.
@@ -59,10 +60,11 @@ impl Flow {
     pub(crate) fn absence(self) -> Option<Absence> {
         match self {
             Self::Running => None,
-            Self::Failing { at, .. } | Self::Stopped(at) | Self::Unreachable(at) => {
+            Self::Failing(at) | Self::Stopped(at) | Self::Unreachable(at) => {
                 Some(Absence::HostFailed { at })
             }
-            Self::LeavingRole(at) | Self::Ended(at) => Some(Absence::Ended { at }),
+            Self::LeavingRole(at) => Some(Absence::RoleEnded { at }),
+            Self::Ended(at) => Some(Absence::Ended { at }),
         }
     }
 }
@@ -86,7 +88,7 @@ impl Host {
 
     /// Failed or unreachable.
     pub(crate) fn is_lost(&self) -> bool {
-        matches!(self.flow(), Flow::Failing { .. } | Flow::Stopped(_) | Flow::Unreachable(_))
+        matches!(self.flow(), Flow::Failing(_) | Flow::Stopped(_) | Flow::Unreachable(_))
     }
 
     pub(crate) fn is_written_off(&self) -> bool {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use understudy_lang::Scope;
-use understudy_trace::{Level, Provenance, StepId, Write};
+use understudy_playbook::Loop;
+use understudy_trace::{Definition, Level, Provenance, StepId, Write};
 use understudy_value::Operand;
 
 use crate::host::Hosts;
@@ -44,7 +45,18 @@ impl Finished {
 
     /// Where a variable came from as the step began. It has no definitions if it was undefined.
     pub fn provenance(&self, step: StepId, host: &str, name: &str) -> Option<Provenance> {
-        Some(trace_back(&self.variables(step, host)?, name, &mut Vec::new()))
+        let variables = self.variables(step, host)?;
+        let mut provenance = trace_back(&variables, name, &mut Vec::new());
+        let looping = variables.stage.task.as_ref().and_then(|task| task.looping.as_ref());
+        if let Some(Loop { source, control, .. }) = looping
+            && name == control.text("loop_var").unwrap_or("item")
+        {
+            let (level, span, written) = (Level::LoopVariable, source.span, source.clone());
+            let each_item = Definition { level, owner: Arc::default(), span, written };
+            provenance.definitions.insert(0, each_item);
+            (provenance.value, provenance.reads) = (Operand::NotEvaluated, Vec::new());
+        }
+        Some(provenance)
     }
 
     /// Each time that `register` or `set_fact` wrote the name on the host.
@@ -74,8 +86,7 @@ fn trace_back(
         Err(error) if error.is_undefined() && variables.variable(name).is_none() => {
             Operand::Undefined
         }
-        Err(_) if notes.read_secret => Operand::Failed("an error that may quote a secret".into()),
-        Err(error) => Operand::Failed(error.message().to_owned()),
+        Err(error) => error.as_operand(notes.read_secret),
     };
     let definitions = variables.definitions(name);
     let mut provenance =

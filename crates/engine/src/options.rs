@@ -19,8 +19,12 @@ pub struct Options {
     pub start_at_task: Option<String>,
     /// Ask before each task.
     pub step: bool,
+    /// Open the task debugger where the playbook asks for it.
+    pub debugs: bool,
     pub login_password: Option<String>,
     pub become_password: Option<String>,
     /// Record why each thing happened, and keep what `Finished` needs to answer questions.
     pub explain: bool,
+    /// For one task, whatever its `retries` says.
+    pub most_retries: Option<u64>,
 }

@@ -34,6 +34,8 @@ pub(crate) struct Run<'a> {
     pub(crate) inventory_changes: Mutex<Vec<InventoryChange>>,
     /// What `set_stats` has gathered, by host or under `_run`.
     pub(crate) custom_stats: Mutex<Map>,
+    /// A task may have written on the controller since the `vars_files` were read.
+    pub(crate) has_worked_locally: AtomicBool,
     /// `--start-at-task` has not been met yet.
     pub(crate) awaits_start: AtomicBool,
     /// `--step` is on, and the user has not said to continue.
@@ -59,6 +61,7 @@ impl<'a> Run<'a> {
             inventory: RwLock::new(job.inventory.clone()),
             inventory_changes: Mutex::default(),
             custom_stats: Mutex::default(),
+            has_worked_locally: false.into(),
             awaits_start: options.start_at_task.is_some().into(),
             asks_each_step: options.step.into(),
             stages: Mutex::default(),

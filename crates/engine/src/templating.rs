@@ -9,7 +9,7 @@ use understudy_lang::{Analysis, Environment, Error, ErrorKind, Extensions, Templ
 use understudy_playbook::Context;
 use understudy_project::Project;
 use understudy_trace::Layer;
-use understudy_value::{Data, Map, Marks, Problem, Value};
+use understudy_value::{Data, Map, Marks, Problem, Span, Value};
 
 use crate::job::Shared;
 use crate::variables::{Stage, Variables, magic};
@@ -142,6 +142,14 @@ pub(crate) fn items_of_lookup(
     Ok(items.map_err(|error| name_it(error).at(source.span))?.into())
 }
 
+pub(crate) fn has_python_filters(stage: &Stage) -> bool {
+    let roles = stage.play.iter().flat_map(|view| &view.roles).map(|role| role.path.clone());
+    let controller = stage.shared.project.controller();
+    magic::search_path(stage).into_iter().chain(roles).any(|home| {
+        ["filter", "test"].iter().any(|kind| controller.is_dir(&format!("{home}/{kind}_plugins")))
+    })
+}
+
 /// Whether templating would give it back as it is.
 pub(crate) fn is_plain(value: &Value) -> bool {
     match &value.data {
@@ -177,5 +185,9 @@ pub(crate) fn render_file(
         understudy_lookups::render_file(context, path, args, &Map::new())
     };
     let rendered = in_context(stage, templar, render)?;
-    Ok(if rendered.is_null() { String::new() } else { rendered.to_string() })
+    match rendered.data {
+        Data::Null => Ok(String::new()),
+        Data::Bytes(_) => Err(Problem::new(Span::of_file(path), "the result is not UTF-8 text")),
+        _ => Ok(rendered.to_string()),
+    }
 }

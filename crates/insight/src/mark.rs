@@ -43,9 +43,9 @@ impl Mark {
         match entry {
             Entry::Result(cell) => Self::of_cell(cell),
             Entry::Absent(Absence::Tags) => Self::Tags,
-            Entry::Absent(Absence::BeforeStartTask) => Self::NotStarted,
+            Entry::Absent(Absence::BeforeStartTask | Absence::Declined) => Self::NotStarted,
             Entry::Absent(Absence::HostFailed { .. }) => Self::HostFailed,
-            Entry::Absent(Absence::Ended { .. }) => Self::Ended,
+            Entry::Absent(Absence::Ended { .. } | Absence::RoleEnded { .. }) => Self::Ended,
             Entry::Absent(Absence::RunOnce { .. }) => Self::RunOnce,
             Entry::Absent(Absence::IncludeNotTaken { .. }) => Self::NotIncluded,
             Entry::Absent(Absence::NotNotified) => Self::NotNotified,

@@ -25,6 +25,8 @@ pub struct Run {
     /// The hosts for which each host ran a `run_once` step.
     pub(crate) followers: FxHashMap<CellKey, Vec<Arc<str>>>,
     pub(crate) lost_handlers: Vec<LostHandler>,
+    /// It came to its recap. An error that aborts a run leaves none.
+    pub(crate) has_ended: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,7 +68,11 @@ impl Run {
     pub fn record(&mut self, event: &Event) {
         let play = self.plays.len().saturating_sub(1);
         match event.clone() {
-            Event::PlayStarted(play) => self.plays.push(play),
+            Event::PlayStarted(play) => {
+                self.plays.push(play);
+                self.has_ended = false;
+            }
+            Event::Recap { .. } => self.has_ended = true,
             Event::StepStarted(step) => {
                 self.row_of_step.insert(step.id, self.rows.len());
                 self.names.entry(step.span).or_insert_with(|| step.name.clone());
@@ -125,6 +131,11 @@ impl Run {
 
     pub(crate) fn note(&self, span: Span, text: String) -> Note {
         Note { text, place: self.known_place(span) }
+    }
+
+    pub(crate) fn has_failed(&self, host: &str, step: StepId) -> bool {
+        let cell = self.row(step).and_then(|row| row.entries.get(host)?.cell());
+        cell.is_some_and(|cell| cell.outcome.status.is_failure())
     }
 
     /// Every result, in the order of the rows.

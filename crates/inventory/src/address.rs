@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::edit::MAX_HOSTS;
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const MAX_NAME_BYTES: usize = 1024;
+pub(crate) const MAX_NAME_BYTES: usize = 1024;
 
 /// `inventory_hostname_short`
 pub fn short_name(host: &str) -> &str {
@@ -68,13 +68,14 @@ fn first_range(text: &str) -> Option<(&str, &str, &str)> {
 
 pub(crate) enum RangeError {
     TooMany,
+    TooLong,
     Invalid(&'static str),
 }
 
 /// The names that `web[01:10:2]-[a:c]` stands for.
 pub(crate) fn expand_ranges(pattern: &str) -> Result<Vec<String>, RangeError> {
     if pattern.len() > MAX_NAME_BYTES {
-        return Err(RangeError::Invalid("a host's name is longer than the limit of 1024 bytes"));
+        return Err(RangeError::TooLong);
     }
     let (mut names, mut rest) = (vec![String::new()], pattern);
     while let Some((head, range, tail)) = first_range(rest) {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use understudy_project::Prefer;
 use understudy_trace::{Layer, Level};
 use understudy_value::{Map, Problem, map};
 
@@ -96,11 +95,7 @@ impl Inventory {
     }
 
     fn files(&self, stem: &str) -> Result<Vec<Arc<Map>>, Problem> {
-        self.project
-            .vars_files(stem, Prefer::Bare)?
-            .iter()
-            .map(|file| self.project.load_map(file))
-            .collect()
+        self.project.vars_files(stem)?.iter().map(|file| self.project.load_map(file)).collect()
     }
 
     /// A child beats its parent, then a higher priority wins, then the later name.

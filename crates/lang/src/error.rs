@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use understudy_value::{Problem, Span, Value};
+use understudy_value::{Operand, Problem, Span, Value};
 
 use crate::Scope;
 
@@ -15,8 +15,10 @@ pub struct Error(Arc<Details>);
 pub enum ErrorKind {
     /// What `default` and `is defined` absorb.
     Undefined,
-    /// Bad syntax, or the name of a filter, test or lookup that does not exist.
+    /// Bad syntax, or the name of a lookup that does not exist.
     Syntax,
+    /// The name of a filter or a test that we do not have.
+    UnknownName,
     Failed,
     /// Ansible could do it and we cannot. No playbook may ignore this.
     Unsupported,
@@ -50,6 +52,12 @@ macro_rules! fail {
 pub(crate) use fail;
 
 impl Error {
+    /// As an explanation shows it.
+    pub fn as_operand(&self, has_read_secret: bool) -> Operand {
+        let hidden = "an error that may quote a secret";
+        Operand::Failed(if has_read_secret { hidden } else { self.message() }.to_owned())
+    }
+
     pub fn new(message: impl Into<String>) -> Self {
         Self::of(ErrorKind::Failed, message)
     }

@@ -109,7 +109,7 @@ fn now(t: &Templar<'_>, args: &Args) -> Result<Object> {
     let now = t.controller().now();
     let time = if utc.flag() { now.naive_utc() } else { now.naive_local() };
     match format.optional_text()?.filter(|format| !format.is_empty()) {
-        Some(format) => Ok(dates::format(time, None, format).into()),
+        Some(format) => Ok(dates::strftime(t, time, None, format).into()),
         None => Ok(Kind::DateTime(time, None).into()),
     }
 }
@@ -122,7 +122,11 @@ fn lookup(t: &Templar<'_>, args: &Args, is_query: bool) -> Result<Object> {
     let finish = |object| t.finish(object, Purpose::Storage);
     let terms: Vec<Value> = terms.iter().map(finish).try_collect()?;
     let mut options = Map::new();
-    for (option, value) in &args.named {
+    // With `default=undef()`, `env` fails only for a variable that is not set.
+    let is_set = |term: &Value| t.controller().env(&term.to_string()).is_some();
+    let needs_no_default = understudy_text::short_name(name) == "env" && terms.iter().all(is_set);
+    for (option, value) in args.named.iter().filter(|it| !(needs_no_default && &*it.0 == "default"))
+    {
         options.set(option.clone(), finish(value)?);
     }
     let wants_list = options.take("wantlist").is_some_and(|it| it.is_truthy()) || is_query;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::object::{Args, Object};
 use crate::{Error, ErrorKind, Result, Templar, filters, predicates};
+use understudy_text::short_name;
 
 pub(crate) type Filter = fn(&Templar<'_>, &Object, &Args) -> Result<Object>;
 pub(crate) type Test = fn(&Templar<'_>, &Object, &Args) -> Result<bool>;
@@ -60,13 +61,11 @@ pub fn test_names() -> impl Iterator<Item = &'static str> {
 
 impl Role {
     pub(crate) fn find(self, name: &str) -> Option<&'static Plugin> {
-        let builtin =
-            name.strip_prefix("ansible.builtin.").or(name.strip_prefix("ansible.legacy."));
         let collected = filters::COLLECTED.iter().find_map(|(collections, family)| {
             let short = collections.iter().find_map(|collection| name.strip_prefix(collection))?;
             family.iter().any(|(known, _)| *known == short).then_some(short)
         });
-        let short = builtin.or(collected).unwrap_or(name);
+        let short = collected.unwrap_or(short_name(name));
         if self == Self::Filter { FILTERS.get(short) } else { TESTS.get(short) }
     }
 
@@ -78,7 +77,7 @@ impl Role {
                 .with_help("it belongs to a collection, whose Python code Understudy cannot run");
         }
         let message = format!("Syntax error in template: No {word} named '{name}'.");
-        let error = Error::of(ErrorKind::Syntax, message);
+        let error = Error::of(ErrorKind::UnknownName, message);
         let short = name.rsplit('.').next().unwrap_or(name);
         match self {
             Self::Filter if Self::Test.find(name).is_some() => {
@@ -98,9 +97,7 @@ impl Role {
 }
 
 pub(crate) fn is_from_collection(name: &str) -> bool {
-    name.matches('.').count() >= 2
-        && !name.starts_with("ansible.builtin.")
-        && !name.starts_with("ansible.legacy.")
+    name.matches('.').count() >= 2 && short_name(name) == name
 }
 
 impl Plugin {

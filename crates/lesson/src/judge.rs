@@ -57,7 +57,7 @@ impl Check {
         for earlier in &self.after {
             // The hosts go on as a file, so that the learner can open the very run that is judged.
             let left = self.record(&scenario, earlier)?.rehearsal.save();
-            scenario.files.insert("simulation.yml".to_owned(), left.as_str().into());
+            scenario.files.insert(self.flags.simulation_path(), left.as_str().into());
         }
         let judged = self.record(&scenario, &self.flags)?;
         let coverage = self.compare(&scenario, &judged)?;

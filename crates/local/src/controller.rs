@@ -77,7 +77,10 @@ impl Controller for LocalController {
     }
 
     fn write(&self, path: &str, content: &mut dyn Read, mode: Option<u32>) -> io::Result<()> {
-        let path = std::path::absolute(path)?;
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+            return io::copy(content, &mut fs::File::options().write(true).open(path)?).map(drop);
+        }
         let mut folders = fs::DirBuilder::new();
         folders.recursive(true).mode(if mode == Some(0o600) { 0o700 } else { 0o777 });
         path.parent().map(|parent| folders.create(parent)).transpose()?;
@@ -99,6 +102,11 @@ impl Controller for LocalController {
 
     fn now(&self) -> DateTime<FixedOffset> {
         Local::now().fixed_offset()
+    }
+
+    fn offset_at(&self, time: i64) -> i32 {
+        let then = DateTime::from_timestamp(time, 0).unwrap_or_default();
+        then.with_timezone(&Local).offset().local_minus_utc()
     }
 
     fn sleep(&self, duration: Duration) {

@@ -33,11 +33,11 @@ pub(crate) fn run(command: &Command, folder: &Path) -> io::Result<Output> {
     let mut pipes = Pipes::of(&mut child, command.stdin.as_deref().unwrap_or_default())?;
     let mut ended = None;
     while pipes.are_open() && !is_late() {
-        let was_quiet = !pipes.exchange()?;
+        pipes.exchange()?;
         // A daemon that it started may keep the pipes open for ever.
         match ended {
             None => ended = child.try_wait()?.map(|_| Instant::now()),
-            Some(time) if was_quiet || time.elapsed() > AFTERLIFE => break,
+            Some(time) if time.elapsed() > AFTERLIFE => break,
             Some(_) => {}
         }
     }
@@ -94,13 +94,13 @@ impl<'a> Pipes<'a> {
         self.input.is_some() || self.outputs.iter().any(|(pipe, _)| pipe.is_some())
     }
 
-    /// Moves what is ready, and says whether anything was.
-    fn exchange(&mut self) -> io::Result<bool> {
+    /// Moves what is ready.
+    fn exchange(&mut self) -> io::Result<()> {
         let outputs = self.outputs.iter().filter_map(|(pipe, _)| pipe.as_ref());
         let mut waiting: Vec<_> = outputs.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
         waiting.extend(self.input.iter().map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
         if rustix::io::retry_on_intr(|| poll(&mut waiting, Some(&QUIET)))? == 0 {
-            return Ok(false);
+            return Ok(());
         }
         let ready: Vec<_> = waiting.iter().map(|pipe| !pipe.revents().is_empty()).collect();
         let mut ready = ready.into_iter();
@@ -125,6 +125,6 @@ impl<'a> Pipes<'a> {
                 _ => self.input = None,
             }
         }
-        Ok(true)
+        Ok(())
     }
 }

@@ -47,6 +47,7 @@ ErrorKind::NotFound => Error::unsupported(format!("`{label}` cannot run: the con
             let said = String::from_utf8_lossy(&ran.stderr);
             return Err(Error::new(format!("`{label}` returned {}. {said}", ran.rc).trim_end()));
         }
-        Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+        String::from_utf8(ran.stdout)
+            .map_err(|_| Error::new(format!("`{label}` printed something that is not UTF-8 text")))
     }
 }

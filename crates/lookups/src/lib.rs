@@ -8,6 +8,7 @@ mod render;
 
 use understudy_lang::{Error, ErrorKind};
 use understudy_project::Project;
+use understudy_text::short_name;
 use understudy_value::{Map, Problem, Span, Value};
 
 use crate::builtin::{ALL, Lookup};
@@ -29,7 +30,8 @@ pub fn lookup(
     options: &Map,
     context: &Context<'_>,
 ) -> Result<Vec<Value>, Error> {
-    match find(name) {
+    // A project's own plugin takes the place of the built-in one.
+    match find(name).filter(|_| !is_plugin(name, context.project, context.search_path)) {
         Some(run) => run(&Call { terms, options: Options(options.clone()), context }),
         None if is_known(name, context.project, context.search_path) => {
             Err(Error::unsupported(format!("The lookup '{name}' is not supported."))
@@ -50,13 +52,17 @@ pub fn is_ours(name: &str) -> bool {
 
 /// Whether Ansible might have it: ours, a collection's, or one in a folder's `lookup_plugins`.
 pub fn is_known(name: &str, project: &Project, folders: &[String]) -> bool {
-    let name = short(name);
-    let beside = folders.iter().map(|folder| format!("{folder}/lookup_plugins"));
-    let mut plugin_folders = beside.chain(project.settings().lookup_plugins.iter().cloned());
+    let name = short_name(name);
     find(name).is_some()
         || name.contains('.')
         || REDIRECTED.split(' ').any(|known| known == name)
-        || plugin_folders.any(|folder| project.controller().is_file(&format!("{folder}/{name}.py")))
+        || is_plugin(name, project, folders)
+}
+
+fn is_plugin(name: &str, project: &Project, folders: &[String]) -> bool {
+    let beside = folders.iter().map(|folder| format!("{folder}/lookup_plugins"));
+    let mut plugin_folders = beside.chain(project.settings().lookup_plugins.iter().cloned());
+    plugin_folders.any(|folder| project.controller().is_file(&format!("{folder}/{name}.py")))
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
@@ -64,11 +70,5 @@ fn names() -> impl Iterator<Item = &'static str> {
 }
 
 fn find(name: &str) -> Option<Lookup> {
-    ALL.iter().find(|(known, _)| *known == short(name)).map(|(_, run)| *run)
-}
-
-fn short(name: &str) -> &str {
-    name.strip_prefix("ansible.builtin.")
-        .or_else(|| name.strip_prefix("ansible.legacy."))
-        .unwrap_or(name)
+    ALL.iter().find(|(known, _)| *known == short_name(name)).map(|(_, run)| *run)
 }

@@ -150,5 +150,7 @@ pub enum Verdict {
     },
     /// Answered by Ansible's own Python module.
     Python,
+    /// Answered by an entry under `modules` in `simulation.yml`.
+    Scripted,
     Unreachable,
 }

@@ -184,7 +184,7 @@ impl Loader<'_> {
     /// Looks beside the file that names it, then outwards. If it is nowhere, the last place tried.
     pub(crate) fn find_task_file(&self, file: &str, named_at: Span, outer: &Heritage) -> String {
         let controller = self.project.controller();
-        let file = path::expand_user(file, |_| controller.env("HOME"));
+        let file = controller.expand_user(file);
         let is_file_entry = |enclosure: &&Enclosure| {
             matches!(enclosure.kind, EnclosureKind::Import | EnclosureKind::Include)
         };

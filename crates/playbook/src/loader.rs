@@ -13,6 +13,8 @@ use crate::{Heritage, Layer, Node, Role};
 /// Roles, imports, includes and blocks within one another.
 const MAX_DEPTH: usize = 600;
 const MAX_TASKS: usize = 100_000;
+/// Each costs a search for some thirty files.
+const MAX_ROLES: usize = 10_000;
 
 /// What loading needs of the template language.
 pub trait Context {
@@ -54,11 +56,23 @@ impl From<Problem> for Fault {
 pub struct Refusal {
     pub problems: Vec<Problem>,
     pub exit_code: i32,
+    /// Those that came first, and that no run will now show. One may be the real cause.
+    pub warnings: Vec<Problem>,
+}
+
+impl Refusal {
+    pub fn new(problems: Vec<Problem>, exit_code: i32) -> Self {
+        Self { problems, exit_code, warnings: Vec::new() }
+    }
+
+    pub fn with_warnings_of(self, project: &Project) -> Self {
+        Self { warnings: project.take_warnings(), ..self }
+    }
 }
 
 impl From<Fault> for Refusal {
     fn from(fault: Fault) -> Self {
-        Self { problems: vec![*fault.problem], exit_code: fault.exit_code }
+        Self::new(vec![*fault.problem], fault.exit_code)
     }
 }
 
@@ -71,6 +85,7 @@ pub struct Loader<'a> {
     pub(crate) play: RefCell<PlayInProgress>,
     faults: RefCell<Vec<Fault>>,
     task_count: Cell<usize>,
+    pub(crate) role_count: Cell<usize>,
     is_forgiving: bool,
 }
 
@@ -93,6 +108,7 @@ impl<'a> Loader<'a> {
             play: RefCell::default(),
             faults: RefCell::default(),
             task_count: Cell::new(0),
+            role_count: Cell::new(0),
             is_forgiving: false,
         }
     }
@@ -123,7 +139,7 @@ impl<'a> Loader<'a> {
         if self.is_forgiving && loaded.is_some() {
             problems.drain(..).for_each(|problem| self.project.warn(problem));
         }
-        loaded.filter(|_| problems.is_empty()).ok_or(Refusal { problems, exit_code })
+        loaded.filter(|_| problems.is_empty()).ok_or(Refusal::new(problems, exit_code))
     }
 
     pub(crate) fn folder(&self) -> Arc<str> {
@@ -159,6 +175,8 @@ impl<'a> Loader<'a> {
         self.task_count.set(self.task_count.get() + 1);
         let cause = if heritage.path.len() > MAX_DEPTH {
             format!("roles, includes and blocks are nested more than {MAX_DEPTH} deep here")
+        } else if self.role_count.get() > MAX_ROLES {
+            format!("the playbook expands to more than {MAX_ROLES} roles and dependencies")
         } else if self.is_full() {
             format!("the playbook expands to more than {MAX_TASKS} tasks")
         } else {
@@ -166,9 +184,8 @@ impl<'a> Loader<'a> {
         };
         // Nothing more is loaded, or a file that imports itself twice would never finish.
         self.task_count.set(MAX_TASKS + 1);
-        Err(Fault::general(
-            Problem::new(span, cause).with_help("does a file import or include itself?"),
-        ))
+        // It ends the run, or a `rescue` that includes its own file would try again at each level.
+        Err(Problem::new(span, cause).with_help("does a file import or include itself?").into())
     }
 
     pub(crate) fn is_full(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use understudy_text::path;
+use understudy_text::{path, short_name};
 use understudy_trace::{Enclosure, EnclosureKind, Level};
 use understudy_value::{Map, Problem, Span, Value};
 
@@ -43,9 +43,7 @@ impl Loader<'_> {
         let load = |written: &Value| {
             let entry = mapping(written, "a play")?;
             self.check_room(&imported.heritage, written.span)?;
-            match entry.keys().find(|key| {
-                key.to_string().trim_start_matches("ansible.builtin.") == "import_playbook"
-            }) {
+            match entry.keys().find(|key| short_name(&key.to_string()) == "import_playbook") {
                 Some(key) => self.imported_plays(entry, key, folder, imported),
                 None => Ok(vec![Arc::new(self.play(entry, written.span, folder, imported)?)]),
             }
@@ -162,7 +160,7 @@ impl Loader<'_> {
     pub fn vars_file(&self, playbook_dir: &str, choices: &Value) -> Result<Option<Layer>, Fault> {
         let controller = self.project.controller();
         let places = |name: &Value| {
-            let name = path::expand_user(&name.to_string(), |_| controller.env("HOME"));
+            let name = controller.expand_user(&name.to_string());
             [path::join(&path::join(playbook_dir, "vars"), &name), path::join(playbook_dir, &name)]
         };
         let Some(file) =
@@ -170,9 +168,8 @@ impl Loader<'_> {
         else {
             return Ok(None);
         };
-        Ok(Some(Layer::new(
-            Level::VarsFiles,
-            self.variables_in(&path::normalize(&file), choices.span)?,
-        )))
+        let file = path::normalize(&file);
+        self.project.watch(&file);
+        Ok(Some(Layer::new(Level::VarsFiles, self.variables_in(&file, choices.span)?)))
     }
 }

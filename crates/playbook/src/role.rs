@@ -123,8 +123,12 @@ impl Loader<'_> {
         dependants: &mut Vec<String>,
     ) -> Loaded<Role> {
         let span = written.span;
+        self.role_count.update(|count| count + 1);
         self.check_room(outer, span)?;
-        let entry = written.as_map().cloned().unwrap_or_else(|| map! { "role" => written });
+        let mut entry = written.as_map().cloned().unwrap_or_else(|| map! { "role" => written });
+        if !dependants.is_empty() && !entry.contains_key("role") {
+            name_by_source(&mut entry);
+        }
         let name = entry.get("role").or(entry.get("name")).filter(|name| name.is_truthy());
         let name = name.ok_or_else(|| Problem::new(span, "this entry names no role"))?;
         let name = self.resolve(name, outer)?.to_string();
@@ -156,6 +160,7 @@ impl Loader<'_> {
         let dependencies =
             list(meta.get("dependencies").unwrap_or(&Value::null()), "`dependencies`")?
                 .iter()
+                .take_while(|_| !self.is_full())
                 .filter_map(|it| {
                     self.tolerate(self.role(it, &Parts::default(), &beside, dependants))
                 })
@@ -265,12 +270,23 @@ impl Loader<'_> {
         match (self.find_role_file(role, folder, part.unwrap_or("main")), part) {
             (Some(file), _) => self.variables_in(&file, span),
             (None, _) if self.project.controller().is_dir(&stem) => {
-                Ok(self.project.load_vars(&stem, understudy_project::Prefer::Bare)?)
+                Ok(self.project.load_vars(&stem)?)
             }
             (None, Some(part)) => Err(missing_part(role, folder, part, span)),
             (None, None) => Ok(Arc::default()),
         }
     }
+}
+
+/// A dependency may say where `ansible-galaxy` gets it from, and go by that name.
+fn name_by_source(entry: &mut Map) {
+    let Some(source) = entry.get("src").cloned() else { return };
+    let text = source.to_string();
+    let name = match text.contains("://") || text.contains('@') {
+        true => path::basename(&text).trim_end_matches(".git").trim_end_matches(".tar.gz"),
+        false => &text,
+    };
+    entry.entry("name".into()).or_insert(Value::from(name).at(source.span));
 }
 
 fn missing_part(role: &str, folder: &str, part: &str, span: Span) -> Fault {

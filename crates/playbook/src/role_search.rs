@@ -27,7 +27,7 @@ impl Loader<'_> {
         let controller = self.project.controller();
         let folders =
             self.role_folders(dependant.or(outer.role.as_ref().map(|used| &used.role.path)));
-        let expanded = path::expand_user(name, |_| controller.env("HOME"));
+        let expanded = controller.expand_user(name);
         let inside = |folder: &String| {
             Some(path::normalize(&path::join(folder, &expanded)))
                 .filter(|path| controller.is_dir(path))

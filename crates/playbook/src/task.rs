@@ -96,7 +96,7 @@ impl Loader<'_> {
     /// A module that we lack still loads, so long as Ansible might have it.
     fn knows_module(&self, name: &str, entry: &Map, outer: &Heritage) -> bool {
         let builtin = name.strip_prefix("ansible.builtin.");
-        let short = builtin.or(name.strip_prefix("ansible.legacy.")).unwrap_or(name);
+        let short = understudy_text::short_name(name);
         if short == "include" {
             return false;
         }

@@ -15,14 +15,13 @@ use rustc_hash::FxHashMap;
 use understudy_controller::Controller;
 use understudy_text::path;
 use understudy_text::vault::is_encrypted;
-use understudy_value::{FileName, Marks, Problem, Span, Value, yaml};
+use understudy_value::{Data, FileName, Marks, Problem, Span, Value, yaml};
 
 pub use crate::collections::split_name;
 pub use crate::search::candidates;
 pub use crate::settings::{
     Gathering, GroupNames, HashBehaviour, Reaction, ResultFormat, Setting, Settings,
 };
-pub use crate::variables::Prefer;
 use crate::vault::Keyring;
 
 /// Paths are absolute, or relative to the controller's current folder.
@@ -31,7 +30,8 @@ pub struct Project {
     settings: Settings,
     keyring: Keyring,
     documents: RwLock<FxHashMap<String, Value>>,
-    files_read: Mutex<BTreeSet<String>>,
+    /// The `vars_files` among them, each with a hash of what it held when it was read.
+    watched: Mutex<FxHashMap<String, Option<u64>>>,
     password_files: Mutex<BTreeSet<String>>,
     warnings: Mutex<Vec<Problem>>,
 }
@@ -45,7 +45,7 @@ impl Project {
             controller,
             keyring,
             documents: RwLock::default(),
-            files_read: Mutex::new(settings.file.iter().cloned().collect()),
+            watched: Mutex::default(),
             password_files: Mutex::default(),
             warnings: Mutex::new(warnings),
             settings,
@@ -84,6 +84,15 @@ impl Project {
         Ok(Value::from(text).at(Span::new(FileName::new(&path), 1, 1)).marked(marks))
     }
 
+    /// The same, but a file that is not UTF-8 gives its bytes.
+    pub fn read_data(&self, path: &str) -> Result<Value, Problem> {
+        let path = self.absolute(path);
+        let (bytes, marks) = self.opened(&path, read_limited(&*self.controller, &path)?)?;
+        let data = String::from_utf8(bytes)
+            .map_or_else(|it| Data::Bytes(it.into_bytes().into()), |text| Data::Text(text.into()));
+        Ok(Value::from(data).at(Span::new(FileName::new(&path), 1, 1)).marked(marks))
+    }
+
     /// A YAML or JSON file, read once. Its text is trusted; all of a vault's values are `SECRET`.
     pub fn load_yaml(&self, path: &str) -> Result<Value, Problem> {
         let path = self.absolute(path);
@@ -113,12 +122,8 @@ impl Project {
     /// The text inside a `!vault` value.
     pub fn decrypt(&self, ciphertext: &str) -> Result<String, Problem> {
         let bytes = self.keyring.decrypt(ciphertext, Span::default())?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    /// Every file read so far, password files aside.
-    pub fn files_read(&self) -> Vec<String> {
-        self.files_read.lock().iter().cloned().collect()
+        String::from_utf8(bytes)
+            .map_err(|_| Problem::new(Span::default(), "what it holds is not UTF-8 text"))
     }
 
     /// Notes a file in which the `password` lookup keeps one, so that it is never shared.
@@ -155,7 +160,6 @@ impl Project {
     }
 
     fn opened(&self, path: &str, bytes: Vec<u8>) -> Result<(Vec<u8>, Marks), Problem> {
-        self.files_read.lock().insert(path.to_owned());
         let content = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         if !is_encrypted(content) {
             return Ok((bytes, Marks::empty()));
@@ -166,8 +170,7 @@ impl Project {
 }
 
 fn absolute(controller: &dyn Controller, folder: &str, path: &str) -> String {
-    let home_of = |user: &str| controller.env("HOME").filter(|_| user.is_empty());
-    path::absolute(folder, &path::expand_user(path, home_of))
+    path::absolute(folder, &controller.expand_user(path))
 }
 
 fn read_limited(controller: &dyn Controller, path: &str) -> Result<Vec<u8>, Problem> {

@@ -1,7 +1,9 @@
 //! Files of variables: finding them by a name without its extension, and combining them.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use understudy_text::path;
 use understudy_value::{Data, Map, Problem, Span, Value};
 
@@ -10,19 +12,10 @@ use crate::{HashBehaviour, Project};
 /// A link to its own folder would otherwise be followed many times over.
 const MAX_FOLDER_DEPTH: usize = 12;
 
-/// Which of `name` and `name.yml` is taken when both exist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prefer {
-    /// As for `group_vars`, `host_vars` and a role's `vars_from`.
-    Bare,
-    /// As for a role's `main`.
-    Extension,
-}
-
 impl Project {
     /// The variables in [`Project::vars_files`], combined. Empty if there are no such files.
-    pub fn load_vars(&self, stem: &str, prefer: Prefer) -> Result<Arc<Map>, Problem> {
-        let mut maps = self.vars_files(stem, prefer)?.into_iter().map(|file| self.load_map(&file));
+    pub fn load_vars(&self, stem: &str) -> Result<Arc<Map>, Problem> {
+        let mut maps = self.vars_files(stem)?.into_iter().map(|file| self.load_map(&file));
         let mut combined = maps.next().transpose()?.unwrap_or_default();
         for map in maps {
             self.settings.hash_behaviour.combine(Arc::make_mut(&mut combined), &*map?);
@@ -31,11 +24,9 @@ impl Project {
     }
 
     /// The one file that `stem` names with or without an extension, or all those in that folder.
-    pub fn vars_files(&self, stem: &str, prefer: Prefer) -> Result<Vec<String>, Problem> {
-        let mut extensions: Vec<_> =
-            self.settings.yaml_extensions.iter().map(String::as_str).collect();
-        extensions.insert(if prefer == Prefer::Bare { 0 } else { extensions.len() }, "");
-        let mut paths = extensions.into_iter().map(|extension| format!("{stem}{extension}"));
+    pub fn vars_files(&self, stem: &str) -> Result<Vec<String>, Problem> {
+        let extensions = self.settings.yaml_extensions.iter().map(String::as_str);
+        let mut paths = [""].into_iter().chain(extensions).map(|ending| format!("{stem}{ending}"));
         let mut files = Vec::new();
         match paths.find_map(|path| Some((self.controller.entry(&path)?.is_dir, path))) {
             Some((true, folder)) => self.collect_vars_files(&folder, 0, &mut files)?,
@@ -57,6 +48,25 @@ impl Project {
                 Err(Problem::new(document.span, message).with_help("write each as `name: value`"))
             }
         }
+    }
+
+    /// Has [`Project::forget_changed`] keep an eye on a file that the run may rewrite.
+    pub fn watch(&self, path: &str) {
+        self.watched.lock().entry(self.absolute(path)).or_insert_with(|| self.fingerprint(path));
+    }
+
+    /// Lets the watched files that have changed be read again.
+    pub fn forget_changed(&self) {
+        for (path, known) in self.watched.lock().iter_mut() {
+            let now = self.fingerprint(path);
+            if std::mem::replace(known, now) != now {
+                self.documents.write().remove(path);
+            }
+        }
+    }
+
+    fn fingerprint(&self, path: &str) -> Option<u64> {
+        Some(FxBuildHasher.hash_one(crate::read_limited(&*self.controller, path).ok()?))
     }
 
     /// The names in a folder that is `depth` levels into a walk.

@@ -39,7 +39,7 @@ fn parse(output: &str) -> Result<(Map, &str), String> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.next().ok_or("No start of json char found")?.map_err(|error| error.to_string())?;
     let (object, junk) = text.split_at(values.byte_offset());
-    let value = json::parse_exactly(object).map_err(|error| error.to_string())?;
+    let value = json::parse(object).map_err(|error| error.to_string())?;
     Ok((value.into_map().unwrap_or_default(), junk.trim()))
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use understudy_controller::Controller;
+use understudy_text::vault::is_encrypted;
 use understudy_value::{FileName, Problem, Span};
 
 use crate::{Style, Text};
@@ -96,7 +97,7 @@ fn read(controller: &dyn Controller, file: FileName) -> Option<Vec<String>> {
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let lines = text.lines().map(|line| line.replace('\t', " "));
-    (!text.starts_with("$ANSIBLE_VAULT")).then(|| lines.collect())
+    (!is_encrypted(text.as_bytes())).then(|| lines.collect())
 }
 
 /// The part of a line to show, and where the column falls in that part.

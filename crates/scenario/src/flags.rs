@@ -2,6 +2,7 @@
 
 use clap::{ArgAction, Parser};
 use serde::{Deserialize, Serialize};
+use understudy_text::path;
 
 const CONNECTION: &str = "Connection";
 const BECOME: &str = "Privilege escalation";
@@ -144,6 +145,13 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Where `simulation.yml` is, or would be.
+    pub fn simulation_path(&self) -> String {
+        let folder = self.playbooks.first().map_or("", |playbook| path::dirname(playbook));
+        let beside = || path::normalize(&path::join(folder, "simulation.yml"));
+        self.simulation.as_deref().map_or_else(beside, path::normalize)
+    }
+
     /// Reads the words after `ansible-playbook`. The error is ready to show.
     pub fn from_arguments<S: Into<String>>(
         arguments: impl IntoIterator<Item = S>,

@@ -55,10 +55,11 @@ impl Launch {
     /// Refuses the settings that would change the results and that we do not honour.
     pub fn load(&self, options: Options, real_hosts: bool) -> Result<Job, Refusal> {
         let problems = self.project.settings().refusals(real_hosts);
-        if !problems.is_empty() && !self.flags.only_lists() {
-            return Err(Refusal { problems, exit_code: Fault::GENERAL });
-        }
-        Job::load(self.project.clone(), options)
+        let job = match problems.is_empty() || self.flags.only_lists() {
+            true => Job::load(self.project.clone(), options),
+            false => Err(Refusal::new(problems, Fault::GENERAL)),
+        };
+        job.map_err(|refusal| refusal.with_warnings_of(&self.project))
     }
 
     pub fn printer(&self, columns: usize) -> Printer {
@@ -115,7 +116,7 @@ fn callback(settings: &Settings) -> &str {
 
 /// Ansible's exit code for a bad option.
 fn bad_settings(problem: Problem) -> Refusal {
-    Refusal { problems: vec![problem], exit_code: 5 }
+    Refusal::new(vec![problem], 5)
 }
 
 pub(crate) fn overrule(settings: &mut Settings, flags: &Flags, folder: &str) {

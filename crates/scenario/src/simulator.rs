@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use understudy_controller::Controller;
-use understudy_engine::{Finished, Job, Refusal};
+use understudy_engine::{Finished, Job, Options, Refusal};
 use understudy_insight::{Run, VariableView, WriteView};
 use understudy_playbook::Fault;
 use understudy_sim::{Project, ProjectFile, Simulation, State};
@@ -16,7 +16,8 @@ use crate::{Flags, Launch, Scenario};
 
 /// Where the simulated controller keeps a scenario's files.
 pub const PROJECT_FOLDER: &str = "/home/ansible/project";
-pub(crate) const SIMULATION_FILE: &str = "simulation.yml";
+/// On a virtual clock a delay is free, so nothing else would slow an endless `until`.
+const MAX_RETRIES: u64 = 10_000;
 
 /// A project, its flags and a starting state. Every run from it has the same seed and clock.
 #[derive(Clone)]
@@ -24,6 +25,7 @@ pub struct Simulator {
     project: Project,
     pub(crate) flags: Flags,
     start: Option<State>,
+    debugs: bool,
     /// Read in place of `simulation.yml`.
     pub(crate) description: Option<String>,
 }
@@ -45,7 +47,7 @@ pub struct Recording {
 
 impl Simulator {
     pub fn new(project: Project, flags: Flags) -> Self {
-        Self { project, flags, start: None, description: None }
+        Self { project, flags, start: None, debugs: false, description: None }
     }
 
     /// It sees the scenario's files, in [`PROJECT_FOLDER`], and nothing else.
@@ -73,6 +75,11 @@ impl Simulator {
         Self { flags: Flags { check, ..self.flags.clone() }, ..self.clone() }
     }
 
+    /// For a run that somebody watches, as opposed to one that is analysed.
+    pub fn with_debugger(self) -> Self {
+        Self { debugs: true, ..self }
+    }
+
     /// To run again, from the [`Simulation::state`] that another run left.
     pub fn starting_from(self, state: State) -> Self {
         Self { start: Some(state), ..self }
@@ -94,9 +101,15 @@ impl Simulator {
         explain: bool,
     ) -> Result<Rehearsal, Refusal> {
         let launch = Launch::open(simulation.clone(), self.flags.clone())?;
-        let job = launch.load(launch.options(explain), false)?;
+        let options = Options {
+            most_retries: Some(MAX_RETRIES),
+            debugs: self.debugs,
+            ..launch.options(explain)
+        };
+        let job = launch.load(options, false)?;
         let rehearsal = Rehearsal { launch, job, simulation };
-        rehearsal.describe_hosts(self.description.clone())?;
+        let described = rehearsal.describe_hosts(self.description.clone());
+        described.map_err(|refusal| refusal.with_warnings_of(&rehearsal.launch.project))?;
         if let Some(state) = &self.start {
             rehearsal.simulation.restore(state.clone());
         }
@@ -132,9 +145,8 @@ impl Rehearsal {
 
     fn describe_hosts(&self, given: Option<String>) -> Result<(), Refusal> {
         let Launch { project, flags } = &self.launch;
-        let beside =
-            flags.playbooks.first().map(|it| path::join(path::dirname(it), SIMULATION_FILE));
-        let file = flags.simulation.clone().or(beside.filter(|it| self.simulation.is_file(it)));
+        let is_there = |file: &String| flags.simulation.is_some() || self.simulation.is_file(file);
+        let file = Some(flags.simulation_path()).filter(is_there);
         let file = file.filter(|_| given.is_none()).map(|file| project.absolute(&file));
         let text = file.as_deref().map(|file| project.read_text(file)).transpose();
         let text = text.map_err(Fault::general)?.or(given).unwrap_or_default();
@@ -149,8 +161,7 @@ impl Rehearsal {
         // What the inventory said of these patterns, the simulation says with their lines.
         project.take_warnings();
         earlier.into_iter().for_each(|warning| project.warn(warning));
-        let warnings =
-            warnings.map_err(|problems| Refusal { problems, exit_code: Fault::PARSE })?;
+        let warnings = warnings.map_err(|problems| Refusal::new(problems, Fault::PARSE))?;
         warnings.into_iter().for_each(|warning| project.warn(warning));
         Ok(())
     }

@@ -31,6 +31,7 @@ base-files:
     /root/.profile: "# Read by login shells.\n"
     /var/backups/:
     /usr/sbin/nologin: program
+    /usr/bin/perl: program
     /usr/bin/dnf: absent
     /usr/bin/yum: absent
     /usr/bin/rpm: absent

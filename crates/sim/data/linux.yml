@@ -45,6 +45,12 @@
 /var/spool/:
 /var/mail/:
 /var/run: -> /run
+/dev/*:
+/proc/*:
+/proc/net/*:
+/sys/*:
+/sys/class/*:
+/sys/fs/*:
 /proc/1/comm 0444: "systemd\n"
 /proc/cmdline 0444: "root=/dev/vda1 ro console=ttyS0\n"
 /proc/loadavg 0444: "0.00 0.00 0.00 1/96 512\n"
@@ -71,3 +77,13 @@
 /usr/bin/locale: program
 /usr/bin/nproc: program
 /usr/bin/uname: program
+/usr/bin/dd: program
+/usr/bin/df: program
+/usr/bin/du: program
+/usr/bin/gunzip: program
+/usr/bin/gzip: program
+/usr/bin/nice: program
+/usr/bin/nohup: program
+/usr/bin/stty: program
+/usr/bin/sync: program
+/usr/bin/zcat: program

@@ -48,5 +48,12 @@ pub fn not_simulated(what: impl Into<String>, remedy: impl Into<String>) -> Erro
 
 /// Text as a YAML scalar that reads back the same.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    // JSON leaves these as they are, and YAML refuses them or reads them as line breaks.
+    let escape = |c: char| match c {
+        '\x7f'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.into(),
+    };
+    serde_json::Value::from(text).to_string().chars().map(escape).collect()
 }

@@ -83,7 +83,7 @@ impl Session {
             .match_indices('/')
             .filter_map(|(index, _)| path.get(..index))
             .filter(|it| !it.is_empty());
-        for folder in above.chain([path]) {
+        for folder in above.chain(Some(path).filter(|it| !it.is_empty())) {
             match self.look(|files, caller| {
                 Ok::<_, Error>(files.find(caller, folder, true)?.map(|it| files.node(it).is_dir()))
             }) {

@@ -1,6 +1,6 @@
 //! The keys of `simulation.yml` that set a host's facts, packages, services, users, URLs and repositories.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use understudy_system::{AccountChange, ServiceAction, UserSettings};
@@ -8,10 +8,12 @@ use understudy_value::{Map, Problem, Value, map};
 
 use crate::Host;
 use crate::catalogue::{Offer, texts};
+use crate::packages::Installed;
 use crate::services::full_name;
 
 /// In the order to apply them: packages bring users and services.
-pub const KEYS: &[&str] = &["facts", "packages", "groups", "users", "services", "urls", "repos"];
+pub const KEYS: &[&str] =
+    &["facts", "packages", "pip", "groups", "users", "services", "urls", "repos"];
 
 type Outcome<T = ()> = Result<T, Problem>;
 
@@ -34,6 +36,7 @@ pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Probl
                 Ok(())
             }
             ("packages", Some(name)) => package(host, name, &settings),
+            ("pip", Some(folder)) => python_packages(host, folder, &settings),
             ("groups", Some(name)) => group(host, name, &settings.at(written.span)),
             ("users", Some(name)) => user(host, name, &settings.at(written.span)),
             ("services", Some(name)) => service(host, name, &settings.at(written.span)),
@@ -47,7 +50,7 @@ pub fn apply(host: &mut Host, key: &str, value: &Value, problems: &mut Vec<Probl
 fn package(host: &mut Host, name: &str, settings: &Value) -> Outcome {
     let version = match settings.as_map() {
         Some(_) => {
-            allow(settings, &["version", "available", "unknown"])?;
+            allow(settings, &["version", "available", "unknown", "held"])?;
             if flag(settings, "unknown")? == Some(false) {
                 Arc::make_mut(&mut host.packages).plain.insert(name.into());
             }
@@ -70,6 +73,21 @@ fn package(host: &mut Host, name: &str, settings: &Value) -> Outcome {
         _ if version.is_null() || version.as_bool().is_some() => host.preinstall(name, None),
         _ => host.preinstall(name, Some(version_in(version)?)),
     }
+    if let Some(held) = flag(settings, "held")? {
+        host.hold(name, held);
+    }
+    Ok(())
+}
+
+/// All that the `pip` in a folder has installed.
+fn python_packages(host: &mut Host, folder: &str, versions: &Value) -> Outcome {
+    let unshaped = || Problem::new(versions.span, "expected each package's name with its version");
+    let package = |(name, version): (&Value, &Value)| {
+        let version = Some(version_in(version)?).filter(|it| *it != "present").unwrap_or_default();
+        Ok((name.to_string(), Installed { version: version.into(), ..Installed::default() }))
+    };
+    let shelf = versions.as_map().ok_or_else(unshaped)?.iter().map(package).collect::<Outcome<_>>();
+    Arc::make_mut(&mut host.packages).python.insert(folder.into(), shelf?);
     Ok(())
 }
 
@@ -241,6 +259,7 @@ pub fn describe(host: &Host) -> Map {
     map! {
         "facts" => (*host.facts).clone(),
         "packages" => packages(host),
+        "pip" => Map::from_iter(host.packages.python.iter().map(|(folder, shelf)| (folder, versions(shelf)))),
         "groups" => Map::from_iter(host.all_groups().into_iter().map(|it| (it.name, map! { "gid" => it.gid }))),
         "users" => users(host),
         "services" => services(host),
@@ -249,17 +268,23 @@ pub fn describe(host: &Host) -> Map {
     }
 }
 
-fn packages(host: &Host) -> Map {
-    let present = host.packages.installed.iter().filter(|(_, it)| !it.residual);
-    let mut packages: Map = present
+fn versions(installed: &BTreeMap<String, Installed>) -> Map {
+    let present = installed.iter().filter(|(_, it)| !it.residual);
+    present
         .map(|(name, it)| (name, if it.version.is_empty() { "present" } else { &it.version }))
-        .collect();
+        .collect()
+}
+
+fn packages(host: &Host) -> Map {
     let state = &host.packages;
-    for name in state.offered.keys().chain(&state.plain).collect::<BTreeSet<_>>() {
+    let mut packages = versions(&state.installed);
+    let held = state.installed.iter().filter(|(_, it)| it.held).map(|(name, _)| name);
+    for name in state.offered.keys().chain(&state.plain).chain(held).collect::<BTreeSet<_>>() {
         let mut settings = map! {
             "version" => packages.get(name.as_str()),
             "available" => state.offered.get(name).map(|it| it.as_ref().map_or(false.into(), Value::from)),
             "unknown" => state.plain.contains(name).then_some(false),
+            "held" => state.installed.get(name).and_then(|it| it.held.then_some(true)),
         };
         settings.retain(|_, value| !value.is_null());
         packages.set(name, settings);

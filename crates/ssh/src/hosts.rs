@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 use std::{io, slice};
 
 use parking_lot::Mutex;
@@ -89,9 +88,10 @@ impl Hosts {
         self.activity.busy()
     }
 
-    /// The hosts that were in a task when the run was interrupted.
+    /// After an interrupt, the hosts on which a task was left unfinished.
     pub fn cut_short(&self) -> Vec<String> {
-        self.activity.cut_short.lock().iter().cloned().collect()
+        let hosts = self.activity.cut_short.lock();
+        hosts.iter().filter(|_| self.controller.is_interrupted()).cloned().collect()
     }
 
     /// Adds a reply for each request that finishes. The error answers all the rest.
@@ -126,7 +126,7 @@ impl Hosts {
     fn route(&self, target: &Target, requests: &[Request]) -> Result<Route, Failure> {
         let route = Route::to(target, &*self.controller)?;
         let touches_accounts = |request: &Request| {
-            MAY_TOUCH_ACCOUNTS.contains(&request.module.trim_start_matches("ansible.builtin."))
+            MAY_TOUCH_ACCOUNTS.contains(&understudy_text::short_name(&request.module))
         };
         if requests.iter().any(touches_accounts) {
             self.close(&route.login, |other| other.becomes_unprivileged() && *other != route);
@@ -139,11 +139,8 @@ impl Hosts {
 
     fn running<T>(&self, target: &Target, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
         let outcome = self.activity.running(&target.host, work);
-        if outcome.is_err() {
-            // Ctrl-C ends `ssh` too, and its end can be seen before our own signal is handled.
-            self.controller.sleep(Duration::from_millis(100));
-        }
-        if self.controller.is_interrupted() {
+        // Ctrl-C ends `ssh` too, and its end can be seen before our own signal is handled.
+        if outcome.is_err() || self.controller.is_interrupted() {
             self.activity.cut_short.lock().insert(target.host.clone());
         }
         outcome

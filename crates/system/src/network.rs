@@ -33,6 +33,8 @@ pub struct HttpRequest {
     /// How long the server may stay silent.
     pub timeout: Duration,
     pub insecure: bool,
+    /// Undo a `Content-Encoding`.
+    pub decompress: bool,
     pub no_proxy: bool,
     pub ca_path: Option<String>,
     pub client_cert: Option<String>,

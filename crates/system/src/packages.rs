@@ -44,6 +44,8 @@ pub struct Transaction {
     pub packages: Vec<String>,
     /// The manager's own command-line options.
     pub options: Vec<String>,
+    /// Where it runs, if that matters.
+    pub folder: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,6 +15,11 @@ impl Command {
             .with_env("LC_ALL", "C")
     }
 
+    /// For a tool that runs other people's scripts, which may take their encoding from it.
+    pub fn in_utf8(self) -> Self {
+        self.with_env("LC_ALL", "C.UTF-8").with_env("LANGUAGE", "C")
+    }
+
     pub fn with_env(mut self, name: &str, value: &str) -> Self {
         self.environment.push((name.into(), value.into()));
         self

@@ -108,6 +108,8 @@ pub enum Basis {
     Unsupported { remedy: Option<String> },
     /// Answered by Ansible's own Python module.
     Python,
+    /// Answered by an entry under `modules` in `simulation.yml`.
+    Scripted,
 }
 
 /// The parts of running a task, in order.
@@ -192,10 +194,17 @@ pub enum Absence {
     /// `--tags` or `--skip-tags` left it out.
     Tags,
     BeforeStartTask,
+    /// The user said no to `--step`.
+    Declined,
+    /// Its own failure, or another host's that was fatal to all.
     HostFailed {
         at: StepId,
     },
-    /// A `meta` task, or another host's failure, ended it for this host.
+    /// `meta: end_role`.
+    RoleEnded {
+        at: StepId,
+    },
+    /// A `meta` task ended the play for this host.
     Ended {
         at: StepId,
     },

@@ -24,19 +24,15 @@ pub fn dump(value: &Value, style: Style<'_>) -> String {
     writer.out
 }
 
-/// The values come out untrusted and without positions.
+/// The values come out untrusted. An integer beyond 64 bits keeps all its digits.
 pub fn parse(text: &str) -> Result<Value, serde_json::Error> {
-    serde_json::from_str(text).map(|Plain(value)| value)
-}
-
-/// As [`parse`], but an integer beyond 64 bits keeps all its digits.
-pub fn parse_exactly(text: &str) -> Result<Value, serde_json::Error> {
+    let plainly = || serde_json::from_str(text).map(|Plain(value)| value);
     // serde_json rounds or refuses such an integer. The slower YAML reader does not.
     if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 19) {
         serde_json::from_str::<serde::de::IgnoredAny>(text)?;
-        return crate::yaml::parse(text, FileName::default(), false).or_else(|_| parse(text));
+        return crate::yaml::parse(text, FileName::default(), false).or_else(|_| plainly());
     }
-    parse(text)
+    plainly()
 }
 
 struct Writer<'a> {

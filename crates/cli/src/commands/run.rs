@@ -37,7 +37,8 @@ pub(crate) fn main(Arguments { flags, reporting }: Arguments, console: &Console)
     refuse_link(&flags)?;
     let controller = Arc::new(LocalController::default());
     let launch = Launch::open(controller.clone(), flags)?;
-    let options = with_passwords(&launch, launch.options(reporting.json))?;
+    let options =
+        with_passwords(&launch, Options { debugs: true, ..launch.options(reporting.json) })?;
     let job = launch.load(options, true)?;
     let library = Library::new(launch.project.clone());
     if !launch.flags.only_lists() {
@@ -77,7 +78,7 @@ fn warn_or_stop(
     }
     let mut problems: Vec<_> = certain.into_iter().map(|it| it.problem).collect();
     problems.push(Problem::new(Span::default(), "Nothing was run, and no host was changed."));
-    Err(Refusal { problems, exit_code: CANNOT_LOAD }.into())
+    Err(Refusal::new(problems, CANNOT_LOAD).with_warnings_of(&launch.project).into())
 }
 
 pub(crate) fn refuse_link(flags: &Flags) -> Result<(), Failure> {

@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn main(arguments: Arguments, console: &Console) -> Exit {
     let Arguments { flags, save_simulation, reporting } = arguments;
-    let simulator = simulator(flags)?;
+    let simulator = simulator(flags)?.with_debugger();
     let rehearsal = simulator.load(reporting.json);
     let rehearsal = rehearsal.map_err(|refusal| Failure::within(refusal, simulator.files()))?;
     let (launch, hosts) = (&rehearsal.launch, &*rehearsal.simulation);

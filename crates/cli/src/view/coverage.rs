@@ -27,8 +27,8 @@ pub(crate) fn report(coverage: &Coverage) -> Text {
         out.line(Style::Plain, format!("Of those that contact a host, it covers {figure}."));
     }
     if !coverage.complete {
-        let warning = "The real run stopped at something that is not simulated, so the tasks \
-                       after it are not counted. `understudy simulate` shows what to add.";
+        let warning = "The real run stopped at an error or at something that is not simulated, so \
+                       the tasks after it are not counted. `understudy simulate` shows why.";
         paragraph(&mut out, "", Style::Error, warning);
     }
     out

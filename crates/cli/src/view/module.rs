@@ -123,7 +123,7 @@ pub(crate) fn page(module: &ModuleDoc) -> Text {
 
 pub(crate) fn markdown(modules: &[ModuleDoc]) -> String {
     let mut page = "# Modules\n\nMade by `understudy doc --markdown > docs/modules.md`. \
-                    Any other module loads, and fails by name when a host reaches it.\n\n\
+                    Any other module runs [in Python](python-modules.md) on real hosts, and must be scripted for simulated ones.\n\n\
                     | Module | Check mode | Diff mode | Job |\n| --- | --- | --- | --- |\n"
         .to_owned();
     for ModuleDoc { name, check_mode, diff_mode, summary, .. } in modules {

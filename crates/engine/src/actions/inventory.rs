@@ -51,6 +51,7 @@ pub(super) fn add_host(args: &Args, written: &Map, trial: &mut Trial<'_>) -> Tri
     }
     let groups: Vec<_> =
         args.texts("groups").into_iter().map(|group| group.trim().to_owned()).collect();
+    let vars = trial.to_keep(vars);
     let described =
         map! { "host_name" => host, "groups" => groups.clone(), "host_vars" => vars.clone() };
     let changed = InventoryChange::AddHost { host: host.to_owned(), groups, vars }.make(trial)?;

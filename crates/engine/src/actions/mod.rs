@@ -66,8 +66,8 @@ fn set_fact(written: &Map, trial: &mut Trial<'_>) -> Tried<Map> {
 
 /// Only asks: the play loads what its hosts asked for once all have answered.
 fn include(args: &Map, trial: &mut Trial<'_>) -> Map {
-    let request =
-        IncludeRequest { args: args.clone(), loop_vars: trial.loop_vars.clone(), label: None };
+    let (loop_vars, no_log) = (trial.loop_vars.clone(), trial.attempt.no_log);
+    let request = IncludeRequest { args: args.clone(), loop_vars, label: None, no_log };
     trial.effects.push(Effect::Include(request));
     Map::new()
 }

@@ -6,6 +6,7 @@ use understudy_trace::{Basis, Cell, Event, Status, Write};
 use understudy_value::{Map, Span, Value, map};
 
 use super::Batch;
+use super::failure::Cause;
 use super::includes::Inclusion;
 use super::step::Started;
 use super::walk::Walk;
@@ -28,7 +29,8 @@ impl Batch<'_> {
         if status == Status::Changed {
             done.notify.iter().try_for_each(|topic| self.notify(&host, topic, step, walk))?;
         }
-        let can_be_rescued = !matches!(done.outcome.basis, Basis::Unsupported { .. });
+        let is_unsupported = matches!(done.outcome.basis, Basis::Unsupported { .. });
+        let cause = if is_unsupported { Cause::BeyondRescue } else { Cause::Task };
         let mut rescued = false;
 
         let mut state = host.state.lock();
@@ -39,7 +41,7 @@ impl Batch<'_> {
             // An include counts once for each file that it loads.
             Status::Ok | Status::Changed if task.action.is_dynamic_include() => {}
             Status::Failed if !done.is_ignored => {
-                rescued = self.fail(&mut state, step, can_be_rescued, walk)
+                rescued = self.fail(&mut state, step, cause, walk)
             }
             Status::Unreachable if !done.is_ignored => {
                 state.tally.unreachable += 1;

@@ -1,6 +1,6 @@
 //! The task debugger, which the `debugger` keyword and the `debug` strategy open.
 
-use understudy_trace::Status;
+use understudy_trace::{Event, Status};
 use understudy_value::{Marks, Value, json, map};
 
 use super::Batch;
@@ -9,8 +9,8 @@ use super::walk::Walk;
 use crate::run::{Abortable, interrupted};
 use crate::task::{Debugging, Done, Execution};
 
-const HELP: &str = "the debugger takes `p EXPRESSION` (in Jinja, with `result`, `task.args` and \
-                    `task_vars`), `r` to redo the task, `c` to continue and `q` to quit";
+const HELP: &str =
+    "Type `p EXPRESSION` to print, `r` to redo the task, `c` to continue or `q` to quit.";
 
 enum Decision {
     Continue,
@@ -20,7 +20,10 @@ enum Decision {
 impl Batch<'_> {
     pub(super) fn debugging(&self, execution: &Execution<'_>) -> Debugging {
         let by_default = if self.rules.debugs { Debugging::OnTrouble } else { Debugging::Never };
-        execution.debugging().unwrap_or(by_default)
+        match self.run.shared.options.debugs {
+            true => execution.debugging().unwrap_or(by_default),
+            false => Debugging::Never,
+        }
     }
 
     /// Runs and reports the task, as often as the user asks.
@@ -54,9 +57,10 @@ impl Batch<'_> {
     fn converse(&self, execution: &Execution<'_>, done: &Done) -> Abortable<Decision> {
         let _one_host_at_a_time = self.terminal.lock();
         let question = format!("[{}] TASK: {} (debug)> ", done.host.name, execution.title());
-        let mut answer = String::new();
+        let mut answer = HELP.to_owned();
         loop {
-            let Some(line) = self.run.controller().prompt(&(answer + &question), true) else {
+            (self.run.emit)(Event::Notice(answer));
+            let Some(line) = self.run.controller().prompt(&question, true) else {
                 let cause = "the task debugger opens here, and needs a terminal";
                 self.run.warn(execution.task.span, cause);
                 return Err(interrupted());
@@ -67,7 +71,7 @@ impl Batch<'_> {
                 ("q" | "quit", _) => return Err(interrupted()),
                 ("p" | "pprint", expression) => show(execution, done, expression),
                 _ => HELP.to_owned(),
-            } + "\n";
+            };
         }
     }
 }
@@ -76,14 +80,17 @@ fn show(execution: &Execution<'_>, done: &Done, expression: &str) -> String {
     if done.outcome.no_log {
         return "the task has `no_log`".to_owned();
     }
-    // Ansible's own debugger knows these two by their Python names.
-    let expression = expression.replace("result._result", "result").replace("task_vars", "vars");
+    let expression = match expression.strip_prefix("task_vars[") {
+        Some(rest) => format!("lookup('vars', {}", rest.replacen(']', ")", 1)),
+        None => expression.to_owned(),
+    };
+    let expression = Value::from(expression).marked(Marks::TRUSTED);
     let locals = map! {
-        "result" => &done.outcome.result,
+        "result" => map! { "_result" => &done.outcome.result },
         "task" => done.failed_task(execution.task),
         "host" => done.host.name.clone(),
     };
-    match execution.evaluate(&Value::from(expression).marked(Marks::TRUSTED), locals) {
+    match execution.evaluate(&expression, locals) {
         Ok(value) => json::dump(&value, json::Style { indent: Some("    "), ..Default::default() }),
         Err(problem) => problem.message,
     }

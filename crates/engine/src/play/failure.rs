@@ -9,25 +9,31 @@ use understudy_trace::{Event, Skip, Status, StepId};
 use super::Batch;
 use super::step::Started;
 use super::walk::Walk;
+use crate::frame::Frame;
 use crate::host::{Flow, Host, State, names};
 use crate::run::Abortable;
 use crate::task::{Done, Execution};
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cause {
+    Task,
+    /// What an include names did not load. Ansible counts that as a failure, and writes the host
+    /// off, even when a `rescue` follows.
+    Include,
+    BeyondRescue,
+}
+
 impl Batch<'_> {
     /// A host's own failure. Gives whether the recap counts it as rescued.
-    pub(super) fn fail(
-        &self,
-        state: &mut State,
-        at: StepId,
-        can_be_rescued: bool,
-        walk: &Walk,
-    ) -> bool {
-        state.fail(at, can_be_rescued);
+    pub(super) fn fail(&self, state: &mut State, at: StepId, cause: Cause, walk: &Walk) -> bool {
+        state.is_beyond_rescue |= cause == Cause::BeyondRescue;
+        state.fail(at);
+        let is_plain = cause == Cause::Task && !state.is_beyond_rescue;
         // For a handler, Ansible asks only whether the outermost block has a `rescue` at all.
         let seems_rescued = walk.notifiers.is_some() && walk.frame.top_block_has_rescue();
-        let is_rescued = can_be_rescued && (walk.frame.leads_to_rescue() || seems_rescued);
+        let is_rescued = is_plain && (walk.frame.leads_to_rescue() || seems_rescued);
         let has_forced_handlers = self.rules.forces_handlers && !state.notifications.is_empty();
-        if !(walk.frame.leads_anywhere() && can_be_rescued || has_forced_handlers) {
+        if !(is_plain && (walk.frame.leads_anywhere() || has_forced_handlers)) {
             state.written_off.get_or_insert(at);
         }
         state.tally.rescued += u32::from(is_rescued);
@@ -60,6 +66,8 @@ impl Batch<'_> {
     /// Fails the hosts that have not failed in this task, though the recap does not say so.
     pub(super) fn fail_the_rest(&self, started: &Started, failed: &FxHashSet<Arc<str>>, times: u8) {
         let at = started.step.id;
+        let mut culprits = self.hosts.iter().filter(|host| failed.contains(&host.name));
+        let is_beyond_rescue = culprits.any(|host| host.state.lock().is_beyond_rescue);
         let mut stranded = Vec::new();
         for host in self.hosts.iter().filter(|it| !it.is_unreachable()) {
             if failed.contains(&host.name) {
@@ -67,7 +75,8 @@ impl Batch<'_> {
             }
             let mut state = host.state.lock();
             let was_running = state.flow == Flow::Running;
-            (0..times).for_each(|_| state.fail(at, true));
+            state.is_beyond_rescue |= is_beyond_rescue;
+            (0..times).for_each(|_| state.fail(at));
             state.written_off.get_or_insert(at);
             state.is_delisted = true;
             if was_running && state.position.has_missed_a_rescue() {
@@ -105,20 +114,60 @@ impl Batch<'_> {
 }
 
 impl State {
-    pub(super) fn fail(&mut self, at: StepId, can_be_rescued: bool) {
+    fn fail(&mut self, at: StepId) {
         if matches!(self.flow, Flow::Running | Flow::LeavingRole(_)) {
-            self.flow = Flow::Failing { at, can_be_rescued };
+            self.flow = Flow::Failing(at);
         }
         self.position.failures = self.position.failures.saturating_add(1);
         self.is_forgiven = false;
     }
+
+    /// Ending a failing host leaves it failed, unless a `rescue` was to come.
+    fn end_while_failing(&self, at: StepId, ended: StepId, frame: &Frame) -> Flow {
+        let was_to_be_rescued = frame.leads_to_rescue() && !self.is_beyond_rescue;
+        if was_to_be_rescued { Flow::Ended(ended) } else { Flow::Stopped(at) }
+    }
 }
 
-/// `end_host`, `end_batch` and `end_play`. A failure stands unless a `rescue` was to come.
+/// Takes the host into the `rescue` that follows `body`, if it is due there.
+pub(super) fn rescue(host: &Host, body: &Arc<Frame>) -> bool {
+    let mut state = host.state.lock();
+    let is_due = matches!(state.flow, Flow::Failing(_))
+        && !state.is_beyond_rescue
+        && !state.position.passes_rescue_after(body);
+    if is_due {
+        state.flow = Flow::Running;
+    }
+    is_due
+}
+
+/// Lets the hosts that are failing take part, and then go on failing.
+pub(super) fn despite_failures(walk: &Walk, run: impl FnOnce() -> Abortable) -> Abortable {
+    let mut failing = Vec::new();
+    for host in &walk.hosts {
+        if let Flow::Failing(at) = host.flow() {
+            host.set_flow(Flow::Running);
+            failing.push((host, at));
+        }
+    }
+    run()?;
+    for (host, at) in failing {
+        let mut state = host.state.lock();
+        state.flow = match state.flow {
+            flow if state.is_forgiven => flow,
+            Flow::Running | Flow::LeavingRole(_) | Flow::Failing(_) => Flow::Failing(at),
+            Flow::Ended(ended) => state.end_while_failing(at, ended, &walk.frame),
+            flow => flow,
+        };
+    }
+    Ok(())
+}
+
+/// `end_host`, `end_batch` and `end_play`.
 pub(super) fn end(host: &Host, step: StepId) {
     let mut state = host.state.lock();
     state.flow = match state.flow {
-        Flow::Failing { at, .. } if !state.position.frame.leads_to_rescue() => Flow::Stopped(at),
+        Flow::Failing(at) => state.end_while_failing(at, step, &state.position.frame),
         flow @ (Flow::Stopped(_) | Flow::Unreachable(_)) => flow,
         _ => Flow::Ended(step),
     };
@@ -128,11 +177,14 @@ pub(super) fn end(host: &Host, step: StepId) {
 /// at once.
 pub(super) fn forgive(host: &Host, step: StepId) {
     let mut state = host.state.lock();
+    if state.is_beyond_rescue {
+        return;
+    }
     (state.written_off, state.is_forgiven) = (None, true);
     state.flow = match state.flow {
         Flow::Unreachable(_) => Flow::Running,
-        Flow::Failing { .. } if state.position.frame.leads_anywhere() => state.flow,
-        Flow::Failing { .. } | Flow::Stopped(_) => Flow::Ended(step),
+        Flow::Failing(_) if state.position.frame.leads_anywhere() => state.flow,
+        Flow::Failing(_) | Flow::Stopped(_) => Flow::Ended(step),
         flow => flow,
     };
 }
@@ -143,10 +195,11 @@ pub(super) fn settle(host: &Host) {
     let written_off = state.written_off.take();
     state.flow = match state.flow {
         Flow::Unreachable(_) => state.flow,
-        Flow::Failing { at, .. } | Flow::Stopped(at) => Flow::Stopped(at),
+        Flow::Failing(at) | Flow::Stopped(at) => Flow::Stopped(at),
         _ => written_off.map_or(Flow::Running, Flow::Stopped),
     };
     state.is_delisted = state.flow != Flow::Running;
     state.position = Default::default();
     state.roles.clear();
+    state.handlers_resume_at = 0;
 }

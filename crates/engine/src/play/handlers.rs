@@ -101,7 +101,10 @@ impl Batch<'_> {
             walk.hosts.iter().any(|host| !host.state.lock().due_handlers.is_empty());
         let handlers = if is_anything_due { self.handlers.read().0.clone() } else { Vec::new() };
         for (index, handler) in handlers.iter().enumerate() {
-            let is_due = |host: &Host| host.state.lock().due_handlers.contains_key(&index);
+            let is_due = |host: &Host| {
+                let state = host.state.lock();
+                index >= state.handlers_resume_at && state.due_handlers.contains_key(&index)
+            };
             let mut due = walk.without(|host| {
                 host.flow().absence().or((!is_due(host)).then_some(Absence::NotNotified))
             });
@@ -116,6 +119,12 @@ impl Batch<'_> {
             due.repeating.clear();
             handler.has_run.get_or_init(|| ());
             self.task(&handler.task, StepKind::Handler, &due)?;
+            for host in due.hosts.iter().filter(|host| !host.is_running()) {
+                host.state.lock().handlers_resume_at = index + 1;
+            }
+        }
+        for host in walk.hosts.iter().filter(|host| host.is_running()) {
+            host.state.lock().handlers_resume_at = 0;
         }
         Ok(())
     }

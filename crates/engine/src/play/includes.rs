@@ -8,6 +8,7 @@ use understudy_trace::{Absence, Attempt, Cell, Event, Phase, Status, StepId};
 use understudy_value::{Value, map};
 
 use super::Batch;
+use super::failure::Cause;
 use super::step::Started;
 use super::walk::Walk;
 use crate::host::{Host, names};
@@ -98,21 +99,18 @@ impl Batch<'_> {
     ) {
         let Some(problem) = refusal.problems.first().cloned() else { return };
         let can_be_rescued = request.args.get("rescuable").and_then(Value::to_flag).unwrap_or(true);
-        let mut state = host.state.lock();
-        // Ansible counts this as a failure, and writes the host off, even when a rescue follows.
-        self.fail(&mut state, started.step.id, can_be_rescued, &Walk::default());
-        state.written_off.get_or_insert(started.step.id);
-        drop(state);
+        let cause = if can_be_rescued { Cause::Include } else { Cause::BeyondRescue };
+        self.fail(&mut host.state.lock(), started.step.id, cause, walk);
         let result =
             map! { "changed" => false, "failed" => true, "msg" => &problem.message }.into();
         let error = Some((Phase::Module, problem.clone()));
-        let label = request.label.clone();
+        let (label, no_log) = (request.label.clone(), request.no_log);
         let outcome =
-            Attempt { status: Status::Failed, result, error, label, ..Attempt::default() };
+            Attempt { status: Status::Failed, result, error, label, no_log, ..Attempt::default() };
         // In a loop, Ansible prints the error and no status line.
         let items =
             Vec::from_iter(started.task.looping.as_ref().map(|_| Arc::new(outcome.clone())));
-        if !items.is_empty() {
+        if !items.is_empty() && !no_log {
             (self.run.emit)(Event::Error(problem));
         }
         (self.run.emit)(Event::Finished(Arc::new(Cell {

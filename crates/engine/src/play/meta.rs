@@ -25,7 +25,7 @@ impl Batch<'_> {
     pub(super) fn meta(&self, started: &Started, hosts: &[Arc<Host>], walk: &Walk) -> Abortable {
         let (step, task) = (started.step.id, &started.task);
         let action = Value::from(task.action.subject("free_form")).to_string();
-        let is_for_each = FOR_EACH_HOST.contains(&&*action);
+        let is_for_each = self.rules.is_free || FOR_EACH_HOST.contains(&&*action);
         let (deciding, idle) = hosts.split_at(if is_for_each { hosts.len() } else { 1 });
         let mut agreed = Vec::new();
         for (index, host) in deciding.iter().enumerate() {

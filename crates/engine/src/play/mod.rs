@@ -143,7 +143,7 @@ impl Batch<'_> {
             if self.rules.forces_handlers {
                 let entering = walk.running();
                 self.nested(section, entering.clone())?;
-                self.despite_failures(&entering, || self.implicit_flush(&entering))?;
+                failure::despite_failures(&entering, || self.implicit_flush(&entering))?;
             } else {
                 self.nodes(section, walk)?;
                 self.implicit_flush(walk)?;
@@ -157,7 +157,11 @@ impl Batch<'_> {
     fn implicit_flush(&self, walk: &Walk) -> Abortable {
         let mut heritage = self.play.heritage.clone();
         heritage.tag_always();
-        match self.run.shared.tags.selects(&heritage.tags) {
+        let is_notified = |host: &Arc<Host>| {
+            let state = host.state.lock();
+            !state.notifications.is_empty() || !state.due_handlers.is_empty()
+        };
+        match self.run.shared.tags.selects(&heritage.tags) && walk.hosts.iter().any(is_notified) {
             true => self.flush_handlers(walk),
             false => Ok(()),
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use understudy_playbook::{Fault, Loader, Play, Task};
+use understudy_text::short_name;
 use understudy_value::{Problem, Value};
 
 use crate::templating::{BeforeRun, Services};
@@ -78,10 +79,12 @@ impl Rules {
             let number = limit.to_string().trim_end_matches('%').trim().parse().ok();
             number.ok_or_else(|| invalid("max_fail_percentage", &limit, "a number"))
         });
+        refuse_vars_plugins(play, stage)?;
         warn_of_missing_vars_files(play, stage);
         Ok(Self {
             is_free: is_free(&strategy)?,
-            debugs: strategy.to_string().ends_with("debug"),
+            debugs: strategy.to_string().ends_with("debug")
+                || stage.shared.project.settings().enable_task_debugger,
             argument_check: argument_check(play, stage)?,
             forces_handlers: flag("force_handlers")?
                 .unwrap_or(stage.shared.project.settings().force_handlers),
@@ -111,7 +114,7 @@ impl Rules {
 }
 
 fn is_free(strategy: &Value) -> Result<bool, Fault> {
-    match strategy.to_string().trim_start_matches("ansible.builtin.") {
+    match short_name(&strategy.to_string()) {
         "linear" | "debug" | "mitogen_linear" => Ok(false),
         "free" | "host_pinned" | "mitogen_free" | "mitogen_host_pinned" => Ok(true),
         other => Err(Fault::general(
@@ -143,6 +146,20 @@ fn size(written: &Value) -> Result<Size, Fault> {
         None => text.trim().parse::<f64>().ok().map(|count| Size::Hosts(count as i64)),
     };
     size.ok_or_else(|| invalid("serial", written, "a number or a percentage"))
+}
+
+/// Without the variables that they set, the play would quietly do something else.
+fn refuse_vars_plugins(play: &Play, stage: &Stage) -> Result<(), Fault> {
+    for home in play.roles.iter().map(|role| role.path.as_str()).chain([&*play.folder]) {
+        let names = stage.shared.project.controller().list(&format!("{home}/vars_plugins"));
+        if let Some(name) = names.iter().flatten().find(|name| name.ends_with(".py")) {
+            let cause = format!("the plugin {home}/vars_plugins/{name} is not supported");
+            let problem = Problem::new(play.span, cause)
+                .with_help("it is in Python, which Understudy cannot run");
+            return Err(Fault::general(problem));
+        }
+    }
+    Ok(())
 }
 
 /// Ansible says nothing of these, and the variables are then undefined for no visible reason.

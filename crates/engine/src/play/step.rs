@@ -48,14 +48,19 @@ impl Batch<'_> {
         let left_out = if !self.is_selected(task) {
             Some(Absence::Tags)
         } else {
-            (!hosts.is_empty() && self.is_passed_over(task, kind))
-                .then_some(Absence::BeforeStartTask)
+            hosts.first().and_then(|_| self.passed_over(task, kind))
         };
         let Some(first) = hosts.first().filter(|_| left_out.is_none()) else {
             self.note_unreached(task, kind, walk, left_out);
             return Ok(None);
         };
 
+        if self.run.has_worked_locally.swap(false, Ordering::Relaxed)
+            && self.play.keyword("vars_files").is_some()
+        {
+            let stage = self.stage(None, StepId(u32::MAX));
+            stage.read_vars_files(Arc::make_mut(&mut self.view.write()))?;
+        }
         let stage = Arc::new(self.stage(Some(task), self.run.next_step()));
         let leader = Execution::new(self.run, &stage, task, first)?;
         let started = Started {
@@ -92,7 +97,7 @@ impl Batch<'_> {
         let times = 1 + u8::from(run_once && !failed.is_empty());
         let inclusions = self.apply(&started, results, run_once);
         let included = self.load(&started, inclusions, walk)?;
-        let failing = active.iter().filter(|host| matches!(host.flow(), Flow::Failing { .. }));
+        let failing = active.iter().filter(|host| matches!(host.flow(), Flow::Failing(_)));
         let failing = crate::host::names(failing);
         let stops_all = stops_all || is_fatal && !failing.is_empty();
         failed.extend(failing);
@@ -135,7 +140,7 @@ impl Batch<'_> {
     }
 
     /// By `--start-at-task` or `--step`.
-    fn is_passed_over(&self, task: &Task, kind: StepKind) -> bool {
+    fn passed_over(&self, task: &Task, kind: StepKind) -> Option<Absence> {
         let run = self.run;
         if let Some(wanted) = run
             .shared
@@ -150,21 +155,21 @@ impl Batch<'_> {
                 .chain([task.written_title()])
                 .any(|name| name == *wanted || glob::matches(wanted, &name));
             if task.action.is("gather_facts") && kind == StepKind::Implicit {
-                return false;
+                return None;
             } else if !is_start {
-                return true;
+                return Some(Absence::BeforeStartTask);
             }
             run.awaits_start.store(false, Ordering::Relaxed);
         }
         if !run.asks_each_step.load(Ordering::Relaxed) {
-            return false;
+            return None;
         }
         let question =
             format!("Perform task: TASK: {} (N)o/(y)es/(c)ontinue: ", task.written_title());
         let answer = run.controller().prompt(&question, true).unwrap_or_default().to_lowercase();
         let goes_on = matches!(answer.trim(), "c" | "continue");
         run.asks_each_step.store(!goes_on, Ordering::Relaxed);
-        !goes_on && !matches!(answer.trim(), "y" | "yes")
+        (!goes_on && !matches!(answer.trim(), "y" | "yes")).then_some(Absence::Declined)
     }
 
     /// `leader` is the task on the first host to run it.

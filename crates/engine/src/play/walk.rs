@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use understudy_playbook::{Block, Node, Role};
 use understudy_trace::{Absence, StepId, StepKind};
 
-use super::Batch;
+use super::{Batch, failure};
 use crate::frame::{Ahead, Frame, Position};
 use crate::host::{Flow, Host};
 use crate::run::Abortable;
@@ -121,15 +121,10 @@ impl Batch<'_> {
         let in_body = frame(Ahead { rescue, always });
         self.section(&block.body, walk.clone(), &in_body)?;
 
-        let rescued = walk.without(|host| {
-            let state = host.state.lock();
-            let is_due = rescue && !state.position.passes_rescue_after(&in_body);
-            match state.flow {
-                Flow::Failing { can_be_rescued: true, .. } if is_due => None,
-                flow => flow.absence().or(Some(Absence::NothingToRescue)),
-            }
+        let rescued = walk.without(|host| match rescue && failure::rescue(host, &in_body) {
+            true => None,
+            false => host.flow().absence().or(Some(Absence::NothingToRescue)),
         });
-        rescued.hosts.iter().for_each(|host| host.set_flow(Flow::Running));
         let in_rescue = frame(Ahead { rescue: false, always });
         self.section(&block.rescue, rescued, &in_rescue)?;
 
@@ -138,39 +133,9 @@ impl Batch<'_> {
             let passes = |frame| state.position.passes_always_after(frame);
             state.flow.absence().filter(|_| passes(&in_body) || passes(&in_rescue))
         });
-        self.despite_failures(&cleaning, || {
+        failure::despite_failures(&cleaning, || {
             self.section(&block.always, cleaning.clone(), &frame(Ahead::default()))
         })
-    }
-
-    /// Lets the hosts that are failing take part, and then go on failing.
-    pub(super) fn despite_failures(
-        &self,
-        walk: &Walk,
-        run: impl FnOnce() -> Abortable,
-    ) -> Abortable {
-        let mut failing = Vec::new();
-        for host in &walk.hosts {
-            if let Flow::Failing { at, can_be_rescued } = host.flow() {
-                host.set_flow(Flow::Running);
-                failing.push((host, at, can_be_rescued));
-            }
-        }
-        run()?;
-        for (host, at, can_be_rescued) in failing {
-            let mut state = host.state.lock();
-            state.flow = match state.flow {
-                flow if state.is_forgiven => flow,
-                Flow::Running
-                | Flow::LeavingRole(_)
-                | Flow::Failing { can_be_rescued: true, .. } => {
-                    Flow::Failing { at, can_be_rescued }
-                }
-                Flow::Ended(_) if !walk.frame.leads_to_rescue() => Flow::Stopped(at),
-                flow => flow,
-            };
-        }
-        Ok(())
     }
 
     /// Tags can empty a `rescue`, which then rescues nothing.

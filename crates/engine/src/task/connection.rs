@@ -211,5 +211,5 @@ impl Trial<'_> {
 }
 
 fn short(plugin: &str) -> String {
-    plugin.trim_start_matches("ansible.builtin.").trim_start_matches("ansible.legacy.").to_owned()
+    understudy_text::short_name(plugin).to_owned()
 }

@@ -39,6 +39,10 @@ impl Trial<'_> {
                 let span = retry.until.first().map_or(self.on.task.span, |until| until.span);
                 self.attempt.error.get_or_insert((Phase::Judgement, Problem::new(span, cause)));
                 return Ok(result);
+            } else if let Some(most) = run.shared.options.most_retries.filter(|it| attempts > *it) {
+                let cause = format!("more than {most} retries are not simulated");
+                let stop = Stop::new(Phase::Judgement, self.on.task.span, cause);
+                return Err(Box::new(Stop { is_unsupported: true, ..*stop }));
             }
             result.extend(map! { "attempts" => attempts + 1, "retries" => retries + 1 });
             let attempt =

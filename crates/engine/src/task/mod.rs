@@ -1,6 +1,6 @@
 //! Running one task on one host.
 //!
-//! Nothing here changes the run's state: what a task would store comes back as [`Effect`]s.
+//! Nothing here changes a host's state: what a task would store comes back as [`Effect`]s.
 
 mod arguments;
 mod conditions;
@@ -60,6 +60,7 @@ pub(crate) struct IncludeRequest {
     pub(crate) args: Map,
     pub(crate) loop_vars: Map,
     pub(crate) label: Option<Value>,
+    pub(crate) no_log: bool,
 }
 
 /// After which results the debugger opens.

@@ -1,11 +1,12 @@
 //! Calling a module on a host, and lending it the controller's side of the task.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use rustc_hash::FxBuildHasher;
 use understudy_controller::Controller;
-use understudy_modules::{Origin, Reply, Request, Target, Verdict};
+use understudy_modules::{Origin, Reply, Request, Target, Task as _, Verdict};
 use understudy_text::vault;
 use understudy_trace::{Basis, Event, Phase};
 use understudy_value::{Map, Problem, Value, map};
@@ -24,11 +25,19 @@ impl Trial<'_> {
     pub(super) fn call(
         &self,
         module: String,
-        args: Map,
-        environment: Vec<(String, String)>,
+        mut args: Map,
+        mut environment: Vec<(String, String)>,
     ) -> Tried<Call> {
         let (task, attempt) = (self.on.task, &self.attempt);
         let settings = self.on.run.shared.project.settings();
+        const SHELL: &str = "ansible_shell_executable";
+        let is_unusual = |shell: Value| shell.as_str() != Some("/bin/sh");
+        if module == "shell" && self.on.variables.defined(SHELL).is_some_and(is_unusual) {
+            args.entry("executable".into()).or_insert(self.variable(SHELL).unwrap_or_default());
+        }
+        if task.background.is_some() || module == "async_status" {
+            environment.extend(self.async_folder());
+        }
         let request = Request {
             module,
             args,
@@ -44,7 +53,11 @@ impl Trial<'_> {
         let poll = seconds(
             self.number(task.poll.as_ref(), "poll")?.unwrap_or(settings.poll_interval as f64),
         );
-        Ok(Call { request, target: self.target()?, poll })
+        let target = self.target()?;
+        if target.connection == "local" || request.module == "fetch" {
+            self.on.run.has_worked_locally.store(true, Ordering::Relaxed);
+        }
+        Ok(Call { request, target, poll })
     }
 
     fn origin(&self) -> Origin {
@@ -57,6 +70,10 @@ impl Trial<'_> {
             folders: roles.map(|role| role.path.clone()).collect(),
             verbosity: self.on.run.shared.options.verbosity,
         }
+    }
+
+    fn async_folder(&self) -> Option<(String, String)> {
+        Some(("ANSIBLE_ASYNC_DIR".to_owned(), self.variable("ansible_async_dir")?.to_string()))
     }
 
     pub(super) fn send(&mut self, call: &Call) -> Map {
@@ -81,6 +98,7 @@ impl Trial<'_> {
             Verdict::AlreadyDone => Basis::AlreadyDone,
             Verdict::Assumed => Basis::Assumed,
             Verdict::Unsupported { remedy } => Basis::Unsupported { remedy },
+            Verdict::Scripted => Basis::Scripted,
             Verdict::Python => Basis::Python,
             Verdict::Unreachable => {
                 let cause = Value::from(result.get("msg")).to_string();
@@ -127,6 +145,7 @@ impl Trial<'_> {
                     module: "async_status".to_owned(),
                     args,
                     no_log: self.attempt.no_log,
+                    environment: Vec::from_iter(self.async_folder()),
                     ..Request::default()
                 },
                 target,

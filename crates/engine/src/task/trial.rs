@@ -51,6 +51,8 @@ pub(crate) struct Stop {
     pub(super) message: String,
     pub(super) is_undefined: bool,
     pub(super) is_unsupported: bool,
+    /// It names a filter or a test that we do not have.
+    pub(super) is_unknown_name: bool,
 }
 
 /// What is left to do once the arguments are known.
@@ -67,16 +69,24 @@ impl Stop {
 
     pub(crate) fn of(phase: Phase, problem: Problem) -> Box<Self> {
         let message = format!("Task failed: {}", problem.message);
-        Box::new(Self { phase, problem, message, is_undefined: false, is_unsupported: false })
+        Box::new(Self {
+            phase,
+            problem,
+            message,
+            is_undefined: false,
+            is_unsupported: false,
+            is_unknown_name: false,
+        })
     }
 
     /// `context` is what Ansible puts before the cause.
     pub(crate) fn templating(phase: Phase, context: &str, error: Error) -> Box<Self> {
         let (is_undefined, is_unsupported) =
             (error.is_undefined(), error.kind() == understudy_lang::ErrorKind::Unsupported);
+        let is_unknown_name = error.kind() == understudy_lang::ErrorKind::UnknownName;
         let problem = Problem::from(error);
         let message = format!("Task failed: {context}{}", problem.message);
-        Box::new(Self { phase, problem, message, is_undefined, is_unsupported })
+        Box::new(Self { phase, problem, message, is_undefined, is_unsupported, is_unknown_name })
     }
 
     /// Without Ansible's "Task failed", which it leaves off some messages.
@@ -198,7 +208,11 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn conclude(mut self, result: Tried<Map>) -> Done {
-        let result = result.unwrap_or_else(|stop| {
+        let result = result.unwrap_or_else(|mut stop| {
+            if stop.is_unknown_name && crate::templating::has_python_filters(self.on.stage) {
+                let help = "the project's own filters and tests are in Python, which Understudy cannot run";
+                (stop.is_unsupported, stop.problem.help) = (true, Some(help.to_owned()));
+            }
             if stop.is_unsupported {
                 self.attempt.basis = Basis::Unsupported { remedy: None };
             }
@@ -253,11 +267,15 @@ impl<'a> Trial<'a> {
             .as_ref()
             .filter(|_| self.delegates_facts)
             .map(|(name, _)| name.clone());
-        let mut vars = Value::from(vars);
-        if self.attempt.no_log {
-            vars.update_all(&mut |value| value.marks |= Marks::SECRET);
+        self.effects.push(Effect::Store { stored, on, vars: self.to_keep(vars) });
+    }
+
+    /// What a task under `no_log` leaves behind stays secret.
+    pub(crate) fn to_keep(&self, mut vars: Map) -> Map {
+        for value in vars.values_mut().filter(|_| self.attempt.no_log) {
+            value.update_all(&mut |inner| inner.marks |= Marks::SECRET);
         }
-        self.effects.extend(vars.into_map().map(|vars| Effect::Store { stored, on, vars }));
+        vars
     }
 
     pub(crate) fn variables(&self) -> Variables<'_> {

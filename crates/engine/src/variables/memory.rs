@@ -160,7 +160,8 @@ pub(crate) fn spread_facts(facts: &Map, top_level: &mut Map, namespace: &mut Map
 /// A host must not be able to choose where, how or as whom the next task runs.
 fn steers_the_controller(name: &str) -> bool {
     let Some(rest) = name.strip_prefix("ansible_") else { return name == "understudy_agent" };
-    let is_ssh_setting = rest.starts_with("ssh_") && !rest.starts_with("ssh_host_key_");
+    let is_public_key = rest.ends_with("_public") || rest.ends_with("_public_keytype");
+    let is_ssh_setting = rest.starts_with("ssh_") && !is_public_key;
     is_ssh_setting
         || rest.ends_with("_interpreter")
         || ["become", "sudo", "su_", "shell_", "control_path", "local_"]

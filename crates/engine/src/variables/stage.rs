@@ -89,14 +89,19 @@ impl Stage {
             exported: play.roles.iter().flat_map(|role| role.exported()).collect(),
             hosts: None,
         };
-        let bare = Self {
-            play: Some(Arc::new(view.clone())),
-            ..Self::outside_plays(shared, inventory, &play.folder)
-        };
-        let mut variables = Variables::of_play(&bare);
-        variables.read_vars_files(play, &mut Vec::new())?;
-        view.vars_files = variables.vars_files;
+        let bare = Self::outside_plays(shared, inventory, &play.folder);
+        bare.read_vars_files(&mut view)?;
         Ok(Self { play: Some(Arc::new(view)), ..bare })
+    }
+
+    /// Gives the view its `vars_files` as they are now.
+    pub(crate) fn read_vars_files(&self, view: &mut PlayView) -> Result<(), Fault> {
+        self.shared.project.forget_changed();
+        let stage = Self { play: Some(Arc::new(view.clone())), ..self.clone() };
+        let mut variables = Variables::of_play(&stage);
+        variables.read_vars_files(&view.play, &mut Vec::new())?;
+        view.vars_files = variables.vars_files;
+        Ok(())
     }
 
     pub(crate) fn merges_mappings(&self) -> bool {

@@ -100,10 +100,13 @@ impl<'a> Causes<'a> {
         let notifiers = sides[with].cell().into_iter().flat_map(|cell| &cell.notified_by);
         let includes = pair.step.path.iter().filter(|it| it.kind == EnclosureKind::Include);
         let stated = match sides[without].absence() {
-            Some(Absence::HostFailed { at: step }) => at(without, step),
-            Some(Absence::Ended { at: step }) => {
+            Some(
+                Absence::HostFailed { at: step }
+                | Absence::Ended { at: step }
+                | Absence::RoleEnded { at: step },
+            ) => at(without, step).or_else(|| {
                 self.hosts.values().find_map(|it| it.by_step[without].get(step).copied())
-            }
+            }),
             Some(Absence::NothingToRescue) => memory.last_failure,
             _ => None,
         };

@@ -19,7 +19,7 @@ pub struct Coverage {
     pub all: Share,
     /// Without `debug`, `set_fact` and the other tasks that never leave the controller.
     pub on_hosts: Share,
-    /// False if the real run stopped at something that is not simulated.
+    /// False if the real run stopped at an error, or at something that is not simulated.
     pub complete: bool,
     /// Each task on each host that has a result in either run, in order.
     pub tasks: Vec<Compared>,
@@ -92,7 +92,8 @@ impl Coverage {
             tasks.push(compared);
         }
         let mut real_attempts = real.cells().flat_map(|(_, cell)| attempts(cell));
-        let complete = !real_attempts.any(|it| matches!(it.basis, Basis::Unsupported { .. }));
+        let complete = real.has_ended
+            && !real_attempts.any(|it| matches!(it.basis, Basis::Unsupported { .. }));
         let findings = Finding::merge(check.findings(), real.findings());
         Self { all, on_hosts, complete, tasks, findings }
     }

@@ -43,7 +43,7 @@ impl Verdict {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Skipped => "neither run ran it",
-            Self::Unknown => "not simulated, or assumed, in the real run",
+            Self::Unknown => "not simulated, assumed or unreachable in the real run",
             Self::Phantom => "only the check ran it",
             Self::Unsupported => "check mode skipped it, because the module cannot predict",
             Self::Missed => "only the real run ran it",
@@ -74,7 +74,10 @@ pub(super) fn judge(pair: &Pair<'_>) -> (Verdict, Vec<ComparedItem>) {
 
 fn of(check: Option<&Attempt>, real: Option<&Attempt>) -> Verdict {
     let ran = |attempt: &&Attempt| attempt.status != Status::Skipped;
-    let is_unknown = |it: &Attempt| matches!(it.basis, Basis::Assumed | Basis::Unsupported { .. });
+    let is_unknown = |it: &Attempt| {
+        it.status == Status::Unreachable
+            || matches!(it.basis, Basis::Assumed | Basis::Scripted | Basis::Unsupported { .. })
+    };
     match (check.filter(ran), real.filter(ran)) {
         (None, None) => Verdict::Skipped,
         (_, Some(real)) if is_unknown(real) => Verdict::Unknown,
@@ -181,7 +184,7 @@ pub(super) fn difference(
     [check, real]: [&Run; 2],
 ) -> Option<String> {
     let reason = |run: &Run, side: Side<'_>| match side.step.zip(side.entry) {
-        Some((step, entry)) => run.reason(step, entry).text,
+        Some((step, entry)) => run.reason(step, pair.host, entry).text,
         None => "Never reached.".to_owned(),
     };
     let in_check = || format!("In the check: {}", reason(check, pair.check));

@@ -102,9 +102,9 @@ impl Run {
         let cell = entry.cell();
         let mut outcome = match entry {
             Entry::Result(cell) => self.outcome(step, &cell.outcome),
-            Entry::Absent(_) => Outcome::bare(Mark::of(entry), self.reason(step, entry)),
+            Entry::Absent(_) => Outcome::bare(Mark::of(entry), self.reason(step, host, entry)),
         };
-        (outcome.mark, outcome.reason) = (Mark::of(entry), self.reason(step, entry));
+        (outcome.mark, outcome.reason) = (Mark::of(entry), self.reason(step, host, entry));
         outcome.notes.extend(cell.into_iter().flat_map(|cell| notes::of_cell(self, cell)));
         let items = cell.into_iter().flat_map(|cell| &cell.items);
         Some(Explanation {
@@ -129,10 +129,10 @@ impl Run {
     }
 
     /// The one sentence that says why.
-    pub fn reason(&self, step: &Step, entry: &Entry) -> Note {
+    pub fn reason(&self, step: &Step, host: &str, entry: &Entry) -> Note {
         match entry {
             Entry::Result(cell) => reason::of_cell(self, step, cell),
-            Entry::Absent(absence) => reason::of_absence(self, step, absence),
+            Entry::Absent(absence) => reason::of_absence(self, step, host, absence),
         }
     }
 

@@ -92,6 +92,7 @@ fn ran(step: &Step, attempt: &Attempt) -> String {
     let judged = condition_of(attempt, Keyword::ChangedWhen).and_then(condition::held);
     match (&attempt.basis, judged) {
         (Basis::Assumed, _) => "Not simulated, and let pass by `--assume-ok`.".to_owned(),
+        (Basis::Scripted, _) => "Not simulated: `simulation.yml` gives its result.".to_owned(),
         (Basis::AlreadyDone, _) => {
             "Not run, because its `creates` or `removes` was already satisfied.".to_owned()
         }
@@ -123,17 +124,32 @@ fn ran(step: &Step, attempt: &Attempt) -> String {
     }
 }
 
-pub(super) fn of_absence(run: &Run, step: &Step, absence: &Absence) -> Note {
+pub(super) fn of_absence(run: &Run, step: &Step, host: &str, absence: &Absence) -> Note {
     let about =
         |other, text| run.note(run.row(other).map(|it| it.step.span).unwrap_or_default(), text);
     match absence {
         Absence::Tags => left_out_by_tags(step).into(),
         Absence::BeforeStartTask => "Not run: it comes before `--start-at-task`.".into(),
+        Absence::Declined => "Not run: it was declined under `--step`.".into(),
+        Absence::HostFailed { at } if !run.has_failed(host, *at) => about(
+            *at,
+            format!(
+                "Not run: at {}, another host's failure stopped this one too, through \
+                 `any_errors_fatal`, `run_once` or `max_fail_percentage`.",
+                run.task(*at)
+            ),
+        ),
+        Absence::RoleEnded { at } => {
+            about(*at, format!("Not run: the role ended for this host at {}.", run.task(*at)))
+        }
         Absence::HostFailed { at } => {
             about(*at, format!("Not run: this host had failed at {}.", run.task(*at)))
         }
         Absence::Ended { at } => {
             about(*at, format!("Not run: the play ended for this host at {}.", run.task(*at)))
+        }
+        Absence::RunOnce { by } if matches!(step.module(), "add_host" | "meta" | "pause") => {
+            format!("Not run here: this task runs once for all hosts, and {by} was asked.").into()
         }
         Absence::RunOnce { by } => format!(
             "Not run here: under `run_once`, {by} alone was asked. Its variables decided any \

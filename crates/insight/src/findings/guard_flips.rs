@@ -37,7 +37,9 @@ pub(super) fn in_run(run: &Run) -> Vec<Finding> {
                 continue;
             };
             // A guard that reads the loop variable is meant to differ.
-            if attempt.label.is_some() && clause.text.contains("item") {
+            let item = attempt.result.get("ansible_loop_var").and_then(|name| name.as_str());
+            let mut words = clause.text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            if item.is_some_and(|item| words.any(|word| word == item)) {
                 continue;
             }
             let outside = step.path.iter().take_while(|it| *it != from).map(|it| it.span);

@@ -13,7 +13,7 @@ use understudy_project::Project;
 use understudy_text::{Regex, path};
 use understudy_value::{Map, Problem, Span, Value};
 
-use crate::address::{RangeError, expand_ranges, split_port};
+use crate::address::{MAX_NAME_BYTES, RangeError, expand_ranges, split_port};
 use crate::edit::{MAX_HOSTS, too_many};
 use crate::{GroupId, Inventory, UNGROUPED};
 
@@ -171,7 +171,7 @@ impl Loader {
 
     fn is_enabled(&self, format: &str) -> bool {
         let enabled = &self.project.settings().inventory_plugins;
-        enabled.iter().any(|name| name.trim_start_matches("ansible.builtin.") == format)
+        enabled.iter().any(|name| understudy_text::short_name(name) == format)
     }
 
     fn require(&self, format: &str) -> Result<(), Problem> {
@@ -208,6 +208,9 @@ impl Loader {
         let (pattern, port) = split_port(pattern);
         let names = expand_ranges(pattern).map_err(|error| match error {
             RangeError::TooMany => Failure::Fatal(too_many(span, MAX_HOSTS, "hosts")),
+            RangeError::TooLong => {
+                Failure::Fatal(too_many(span, MAX_NAME_BYTES, "bytes in a name"))
+            }
             RangeError::Invalid(cause) => Problem::new(span, cause).into(),
         })?;
         self.mentions += names.len() * (1 + vars.len() / 8);

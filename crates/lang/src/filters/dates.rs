@@ -19,9 +19,9 @@ fn strftime(t: &Templar<'_>, format: &Object, args: &Args) -> Result<Object> {
         }
         None => t.controller().now().timestamp_micros() as f64 / 1e6,
     };
-    let offset = if is_utc.flag() { 0 } else { dates::local_offset(t) };
+    let offset = if is_utc.flag() { 0 } else { dates::offset_at(t, seconds) };
     let time = dates::from_timestamp(seconds, offset)?;
-    Ok(dates::format(time, is_utc.flag().then_some(0), format.text()?).into())
+    Ok(dates::strftime(t, time, is_utc.flag().then_some(0), format.text()?).into())
 }
 
 fn to_datetime(_: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
@@ -37,6 +37,9 @@ fn strptime(text: &str, format: &str) -> ParseResult<(NaiveDateTime, Option<i32>
     let format = format.replace(".%f", "%.f").replace("%f", "%6f").replace("%z", "%#z");
     let mut parsed = Parsed::new();
     parse(&mut parsed, text, StrftimeItems::new(&format))?;
+    if parsed.year_mod_100() == Some(69) && parsed.year_div_100().is_none() {
+        parsed.set_year_div_100(19)?;
+    }
     if parsed.year().is_none() && parsed.year_mod_100().is_none() && parsed.isoyear().is_none() {
         parsed.set_year(1900)?;
     }

@@ -47,7 +47,7 @@ fn base64_encode(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object>
     let [encoding, is_url_safe] = args.bind(["encoding", "urlsafe"])?;
     let bytes = match &value.kind {
         Kind::Bytes(bytes) => bytes.to_vec(),
-        _ => codec::encode(&value.to_text(t)?, encoding.text_or("utf-8")?)?,
+        _ => codec::encode(&value.to_text(t)?, encoding.text_or("utf-8")?, "strict")?,
     };
     let engine =
         if is_url_safe.flag() { general_purpose::URL_SAFE } else { general_purpose::STANDARD };
@@ -59,7 +59,8 @@ fn base64_decode(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object>
     const LAX: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let [encoding, is_url_safe] = args.bind(["encoding", "urlsafe"])?;
-    let text = value.to_text(t)?;
+    let given = bytes(t, value)?;
+    let text = String::from_utf8_lossy(&given);
     let text = if is_url_safe.flag() {
         text.replace('-', "+").replace('_', "/")
     } else {
@@ -151,7 +152,9 @@ fn unvault(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     t.spend(VAULT_COST)?;
     let plain = vault::decrypt(text, secret.as_bytes())
         .map_err(|error| Error::new(format!("Unable to decrypt: {error}")))?;
-    let plain = Object { marks: Marks::SECRET, ..String::from_utf8_lossy(&plain).into() };
+    let plain = String::from_utf8(plain)
+        .map_or_else(|it| Kind::Bytes(it.into_bytes().into()).into(), Object::from);
+    let plain = Object { marks: Marks::SECRET, ..plain };
     t.read(plain.taint());
     Ok(plain)
 }

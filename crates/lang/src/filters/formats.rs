@@ -123,8 +123,7 @@ fn from_json(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     args.bind_named(["profile", "strict"])?;
     let text = value.text()?;
     t.spend(text.len().saturating_mul(2))?;
-    let parsed =
-        json::parse_exactly(text).map_err(|error| Error::new(format!("invalid JSON: {error}")))?;
+    let parsed = json::parse(text).map_err(|error| Error::new(format!("invalid JSON: {error}")))?;
     Ok(parsed.into())
 }
 

@@ -14,7 +14,7 @@ mod lists;
 mod mappings;
 mod numbers;
 mod password;
-pub(crate) mod paths;
+mod paths;
 pub(crate) mod patterns;
 mod selection;
 mod sets;

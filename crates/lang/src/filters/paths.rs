@@ -1,8 +1,5 @@
 //! Paths on the controller, and Windows paths.
 
-use std::convert::Infallible;
-
-use understudy_controller::Controller;
 use understudy_text::{glob, path};
 
 use super::Family;
@@ -14,16 +11,14 @@ pub(super) const FILTERS: Family = &[
     ("basename", |_, it, args| Ok(path::basename(sole(it, args)?).into())),
     ("commonpath", common),
     ("dirname", |_, it, args| Ok(path::dirname(sole(it, args)?).into())),
-    ("expanduser", |t, it, args| {
-        Ok(path::expand_user(sole(it, args)?, |user| home(t, user)).into())
-    }),
+    ("expanduser", |t, it, args| Ok(t.controller().expand_user(sole(it, args)?).into())),
     ("expandvars", |t, it, args| {
         Ok(path::expand_vars(sole(it, args)?, |name| t.controller().env(name)).into())
     }),
     ("fileglob", file_glob),
     ("normpath", |_, it, args| Ok(path::normalize(sole(it, args)?).into())),
     ("path_join", join),
-    ("realpath", |t, it, args| Ok(real_path(t.controller(), sole(it, args)?).into())),
+    ("realpath", |t, it, args| Ok(t.controller().real_path(sole(it, args)?).into())),
     ("relpath", relative),
     ("splitext", |_, it, args| Ok(pair(it, path::splitext(sole(it, args)?)))),
     ("win_basename", |_, it, args| Ok(windows_split(sole(it, args)?).1.into())),
@@ -42,21 +37,6 @@ fn sole<'a>(value: &'a Object, args: &Args) -> Result<&'a str> {
 
 fn pair(whole: &Object, (first, second): (&str, &str)) -> Object {
     Object::tuple([first, second].map(|part| whole.same_kind(part)))
-}
-
-pub(crate) fn real_path(controller: &dyn Controller, start: &str) -> String {
-    let start = path::join(&controller.current_dir(), start);
-    let Ok(real) = path::real(&start, |it| Ok::<_, Infallible>(controller.link_target(it)));
-    real
-}
-
-fn home(t: &Templar<'_>, user: &str) -> Option<String> {
-    if user.is_empty() {
-        return t.controller().env("HOME").map(str::to_owned);
-    }
-    let accounts = String::from_utf8(t.controller().read("/etc/passwd").ok()?).ok()?;
-    let account = accounts.lines().find(|line| line.split(':').next() == Some(user))?;
-    account.split(':').nth(5).map(str::to_owned)
 }
 
 fn join(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {

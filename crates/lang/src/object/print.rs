@@ -8,7 +8,7 @@ use super::{Kind, Object, Shape};
 use crate::finish::Purpose;
 use crate::limits::check_text;
 use crate::python::dates;
-use crate::{Result, Templar};
+use crate::{Error, Result, Templar};
 
 /// How many members an explanation shows of what a template built.
 const SHOWN: usize = 200;
@@ -19,6 +19,13 @@ impl Object {
         t.read(self.taint());
         Ok(match &self.kind {
             Kind::Text(text) | Kind::Markup(text) => text.clone(),
+            // Python would hold it as text with escapes, and so keep every byte.
+            Kind::Bytes(bytes) if str::from_utf8(bytes).is_err() => {
+                return Err(Error::unsupported("Text that is not UTF-8 cannot be worked on.")
+                    .with_help(
+                        "it can be passed whole, to `copy` as `content` or to `b64encode`",
+                    ));
+            }
             Kind::Nothing => "".into(),
             Kind::Delta(delta) => dates::delta_text(*delta).into(),
             _ => self

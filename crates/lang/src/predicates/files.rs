@@ -9,7 +9,6 @@ use understudy_value::Marks;
 use super::Family;
 use super::types::plain;
 use crate::error::fail;
-use crate::filters::paths::real_path;
 use crate::object::{Args, Object};
 use crate::registry::Test;
 use crate::{Error, Result, Templar};
@@ -55,7 +54,7 @@ fn ask(
 }
 
 fn is_mount(files: &dyn Controller, path: &str) -> bool {
-    let (real, table) = (real_path(files, path), files.read("/proc/mounts").unwrap_or_default());
+    let (real, table) = (files.real_path(path), files.read("/proc/mounts").unwrap_or_default());
     let is_listed =
         String::from_utf8_lossy(&table).lines().any(|line| line.split(' ').nth(1) == Some(&real));
     files.link_target(path).is_none() && (real == "/" || is_listed)
@@ -63,7 +62,7 @@ fn is_mount(files: &dyn Controller, path: &str) -> bool {
 
 fn same_file(t: &Templar<'_>, path: &Object, args: &Args) -> Result<bool> {
     let real = |path: &str| match t.controller().entry(path) {
-        Some(_) => Ok(real_path(t.controller(), path)),
+        Some(_) => Ok(t.controller().real_path(path)),
         None => fail!("No such file or directory: '{path}'"),
     };
     Ok(real(path.text()?)? == real(args.one("f2")?.text()?)?)

@@ -49,9 +49,9 @@ pub(super) fn method(receiver: &Object, name: &str) -> Option<Method> {
             _ => Err(it.mismatch("a timedelta")),
         },
         _ if moment(receiver).is_none() => return None,
-        ("strftime", _) => |_, it, args| {
+        ("strftime", _) => |t, it, args| {
             let (time, offset) = parts(it)?;
-            Ok(format(time, offset, args.one("format")?.text()?).into())
+            Ok(strftime(t, time, offset, args.one("format")?.text()?).into())
         },
         ("isoformat", _) => iso_format,
         (_, Kind::Time(_)) => return None,
@@ -74,16 +74,13 @@ pub(super) fn method(receiver: &Object, name: &str) -> Option<Method> {
         }
         ("astimezone", _) => |t, it, args| {
             args.none()?;
-            let offset = local_offset(t);
-            Ok(Kind::DateTime(from_timestamp(seconds(since_epoch(t, it)?), offset)?, Some(offset))
-                .into())
+            let timestamp = seconds(since_epoch(t, it)?);
+            let offset = offset_at(t, timestamp);
+            Ok(Kind::DateTime(from_timestamp(timestamp, offset)?, Some(offset)).into())
         },
         ("fromtimestamp", _) => |t, _, args| {
-            Ok(Kind::DateTime(
-                from_timestamp(args.one("timestamp")?.number()?, local_offset(t))?,
-                None,
-            )
-            .into())
+            let timestamp = args.one("timestamp")?.number()?;
+            Ok(Kind::DateTime(from_timestamp(timestamp, offset_at(t, timestamp))?, None).into())
         },
         ("utcfromtimestamp", _) => |_, _, args| {
             Ok(Kind::DateTime(from_timestamp(args.one("timestamp")?.number()?, 0)?, None).into())
@@ -100,13 +97,20 @@ fn seconds(delta: TimeDelta) -> f64 {
     delta.num_microseconds().map_or(delta.as_seconds_f64(), |micros| micros as f64 / 1e6)
 }
 
-pub(crate) fn local_offset(t: &Templar<'_>) -> i32 {
-    t.controller().now().offset().local_minus_utc()
+pub(crate) fn offset_at(t: &Templar<'_>, timestamp: f64) -> i32 {
+    t.controller().offset_at(timestamp as i64)
+}
+
+/// The offset of a time on the local clock.
+fn local_offset(t: &Templar<'_>, time: NaiveDateTime) -> i32 {
+    let as_if_utc = time.and_utc().timestamp();
+    let nearly = t.controller().offset_at(as_if_utc);
+    t.controller().offset_at(as_if_utc - i64::from(nearly))
 }
 
 fn since_epoch(t: &Templar<'_>, object: &Object) -> Result<TimeDelta> {
     let (time, offset) = parts(object)?;
-    let offset = TimeDelta::seconds(offset.unwrap_or_else(|| local_offset(t)).into());
+    let offset = TimeDelta::seconds(offset.unwrap_or_else(|| local_offset(t, time)).into());
     Ok(time - NaiveDateTime::default() - offset)
 }
 
@@ -163,7 +167,20 @@ pub(crate) fn clock(time: NaiveTime) -> String {
     time.format(if time.nanosecond() == 0 { "%T" } else { "%T%.6f" }).to_string()
 }
 
-/// `strftime`, a directive at a time: chrono's differ in a few, and it stops at one that it lacks.
+/// `%s` reads a time that has no offset as local.
+pub(crate) fn strftime(
+    t: &Templar<'_>,
+    time: NaiveDateTime,
+    offset: Option<i32>,
+    text: &str,
+) -> String {
+    let east = i64::from(offset.unwrap_or_else(|| local_offset(t, time)));
+    let timestamp = (time.and_utc().timestamp() - east).to_string();
+    let text = text.split("%%").map(|part| part.replace("%s", &timestamp)).join("%%");
+    format(time, offset, &text)
+}
+
+/// A directive at a time: chrono's differ in a few, and it stops at one that it lacks.
 pub(crate) fn format(time: NaiveDateTime, offset: Option<i32>, mut rest: &str) -> String {
     let zone = offset.and_then(FixedOffset::east_opt).unwrap_or(Utc.fix());
     let mut out = String::new();

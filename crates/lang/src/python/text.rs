@@ -3,6 +3,7 @@
 use crate::error::fail;
 use crate::limits::count;
 use crate::{Result, Templar};
+use understudy_text::lines;
 
 pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)
@@ -54,17 +55,8 @@ fn words(mut rest: &str, most: usize, from_end: bool) -> Vec<&str> {
     }
 }
 
-pub(crate) fn lines(mut rest: &str, keep_ends: bool) -> Vec<&str> {
-    let is_break =
-        |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let mut lines = Vec::new();
-    while let Some((at, mark)) = rest.match_indices(is_break).next() {
-        let end = at + if rest[at..].starts_with("\r\n") { 2 } else { mark.len() };
-        lines.push(&rest[..if keep_ends { end } else { at }]);
-        rest = &rest[end..];
-    }
-    lines.extend((!rest.is_empty()).then_some(rest));
-    lines
+pub(crate) fn lines(text: &str, keep_ends: bool) -> Vec<&str> {
+    if keep_ends { lines::split_keeping_ends(text).collect() } else { lines::split(text).collect() }
 }
 
 /// A negative `limit` is none.

@@ -20,8 +20,9 @@ pub(super) fn find(name: &str) -> Option<Method> {
             Ok(window.map_or(0, |(text, _)| text.matches(wanted).count()).into())
         },
         "encode" => |_, it, args| {
-            let [encoding, _] = args.bind(["encoding", "errors"])?;
-            Ok(Kind::Bytes(codec::encode(it.text()?, encoding.text_or("utf-8")?)?.into()).into())
+            let [encoding, errors] = args.bind(["encoding", "errors"])?;
+            let (encoding, errors) = (encoding.text_or("utf-8")?, errors.text_or("strict")?);
+            Ok(Kind::Bytes(codec::encode(it.text()?, encoding, errors)?.into()).into())
         },
         "endswith" => |t, it, args| has_affix(t, it, args, |text, end| text.ends_with(end)),
         "expandtabs" => expand_tabs,

@@ -77,7 +77,9 @@ impl Render<'_> {
         if let Special::Macro(closure) = &**special {
             return self.expand(closure, args);
         }
-        args.all().try_for_each(|argument| argument.usable().map(drop))?;
+        if !matches!(&**special, Special::Function("lookup" | "query" | "q", _)) {
+            args.all().try_for_each(|argument| argument.usable().map(drop))?;
+        }
         match &**special {
             // These only hold their arguments, each of which keeps its own marks.
             Special::Function("dict" | "namespace", function) => function(self.t, &args),

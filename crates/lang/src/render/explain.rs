@@ -47,7 +47,7 @@ impl<'a> Render<'a> {
                 Operand::Value(object.peek())
             }
             Err(error) if error.is_undefined() => Operand::Undefined,
-            Err(error) => Operand::Failed(error.message().to_owned()),
+            Err(error) => error.as_operand(self.t.state.notes.borrow().read_secret),
         };
         explainer.0.borrow_mut().push(((expr.start, expr.end), evaluation));
         result

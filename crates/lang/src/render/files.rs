@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use understudy_text::path;
 use understudy_value::FileName;
+use understudy_value::yaml::MAX_BYTES;
 
 use super::{Frame, Output, Render};
 use crate::error::fail;
@@ -154,6 +155,12 @@ impl Render<'_> {
         let Some(path) = paths.find(|path| controller.is_file(path)) else { return Ok(None) };
         let unreadable =
             |cause: String| Error::new(format!("Cannot read the template {path}: {cause}"));
+        if controller.entry(&path).is_some_and(|file| file.size > MAX_BYTES as u64) {
+            return Err(unreadable(format!(
+                "it is larger than the limit of {} MB",
+                MAX_BYTES >> 20
+            )));
+        }
         let bytes = controller.read(&path).map_err(|error| unreadable(error.to_string()))?;
         let text = str::from_utf8(&bytes).map_err(|error| unreadable(error.to_string()))?;
         let dialect = Dialect::File(self.source.template.syntax.clone());

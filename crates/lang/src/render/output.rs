@@ -44,6 +44,7 @@ fn write(piece: &Object, text: &mut String, t: &Templar<'_>) -> Result<()> {
         Kind::List(_) | Kind::Dict(_) if piece.shape() != Some(Shape::Range) => {
             piece.write_repr(text, true, t)?
         }
+        Kind::Bytes(bytes) if str::from_utf8(bytes).is_err() => text.push_str(&piece.to_text(t)?),
         Kind::Bytes(_) | Kind::Broken(_) => {
             text.push_str(&t.finish(piece, Purpose::Storage)?.to_string())
         }

@@ -33,12 +33,13 @@ fn fetch(call: &Call<'_>, url: &str) -> Result<String, Error> {
             .map(String::from)
             .into();
     argv.extend(switches(&call.options));
-    argv.extend(["--url".to_owned(), url.to_owned()]);
+    let has_login = url.split('/').nth(2).is_some_and(|authority| authority.contains('@'));
+    argv.extend((!has_login).then(|| ["--url".to_owned(), url.to_owned()]).into_iter().flatten());
     let run = |argv: &[String]| {
         call.context
             .run(&argv.iter().map(String::as_str).collect::<Vec<_>>(), &format!("curl {url}"))
     };
-    let private = private_settings(&call.options);
+    let private = private_settings(&call.options, has_login.then_some(url));
     if private.is_empty() {
         return run(&argv);
     }
@@ -91,13 +92,14 @@ fn switches(options: &Options) -> Vec<String> {
 }
 
 /// Credentials and headers, as lines of curl's settings file.
-fn private_settings(options: &Options) -> String {
+fn private_settings(options: &Options, url: Option<&str>) -> String {
     let login = options
         .text("username")
         .map(|user| ("user", format!("{user}:{}", options.text("password").unwrap_or_default())));
     let headers = options.get("headers").and_then(Value::as_map).into_iter().flatten();
     let settings = login
         .into_iter()
+        .chain(url.map(|url| ("url", url.to_owned())))
         .chain(headers.map(|(name, value)| ("header", format!("{name}: {value}"))));
     let quoted =
         |text: String| text.replace('\\', r"\\").replace('"', r#"\""#).replace(['\r', '\n'], " ");

@@ -216,7 +216,7 @@ impl<'a> Search<'a> {
             return Ok(false);
         };
         let text = match Encoding::named(self.args.str("encoding"))? {
-            Encoding::Utf8 => with_plain_newlines(&String::from_utf8_lossy(&bytes)),
+            Encoding::UTF8 => with_plain_newlines(&String::from_utf8_lossy(&bytes)),
             other => with_plain_newlines(&other.decode(&bytes)?),
         };
         if self.args.is("read_whole_file") {

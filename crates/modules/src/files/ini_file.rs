@@ -52,7 +52,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         return Err(Failure::new(format!("Destination {path} does not exist!")).with("rc", 257));
     }
     let text =
-        if exists { Encoding::Utf8.decode(&host.system().read(path)?)? } else { String::new() };
+        if exists { Encoding::UTF8.decode(&host.system().read(path)?)? } else { String::new() };
     let before = with_plain_newlines(text.trim_start_matches('\u{feff}'));
     let mut lines = before.lines().map(str::to_owned).collect_vec();
     lines.extend(before.is_empty().then(String::new));
@@ -64,7 +64,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         make_dirs(host, path::dirname(path), &Wanted::default())?;
         let target = if args.is("follow") { through_link(host, path)? } else { path.to_owned() };
         let written =
-            writer.write(host, &target, Source::Bytes(&Encoding::Utf8.encode(&after)?))?;
+            writer.write(host, &target, Source::Bytes(&Encoding::UTF8.encode(&after)?))?;
         result.extend(written.backup.map(|name| ("backup_file".into(), name.into())));
     } else if exists && !host.is_check() {
         writer.wanted.apply(host, path)?;

@@ -17,7 +17,7 @@ pub struct Module {
     pub free_form: bool,
     /// Whether it takes names that it does not declare, as `set_fact` and `package` do.
     pub open: bool,
-    pub rules: &'static [Rule],
+    pub rules: &'static [Rule<'static>],
     pub(crate) parameters: &'static [Parameter],
     /// Parameters that a family of modules has in common.
     pub(crate) shared: &'static [&'static [Parameter]],
@@ -93,14 +93,16 @@ impl Support {
 
 /// How parameters depend on each other.
 #[derive(Debug)]
-pub enum Rule {
-    Exclusive(&'static [&'static str]),
-    Together(&'static [&'static str]),
-    OneOf(&'static [&'static str]),
+pub enum Rule<'a> {
+    Exclusive(&'a [&'a str]),
+    Together(&'a [&'a str]),
+    OneOf(&'a [&'a str]),
     /// If the first has this value, all of the rest are required.
-    RequiredIf(&'static str, &'static str, &'static [&'static str]),
+    RequiredIf(&'a str, &'a str, &'a [&'a str]),
+    /// The same, but any one of the rest will do.
+    OneOfIf(&'a str, &'a str, &'a [&'a str]),
     /// If the first is given, all of the rest are required.
-    RequiredBy(&'static str, &'static [&'static str]),
+    RequiredBy(&'a str, &'a [&'a str]),
 }
 
 #[derive(Debug)]

@@ -41,7 +41,9 @@ fn reply(module: &Module, host: &mut Host) -> Reply {
 
 fn in_time(module: &Module, host: &mut Host) -> Outcome {
     if host.request.background.is_some() {
-        return programs::background::run(host, |host| run(module, host));
+        let args = &host.request.args;
+        let mask = |result: &mut Map| mask_secrets(module, args, result);
+        return programs::background::run(host, |host| run(module, host), mask);
     }
     let Some(limit) = host.request.timeout else { return run(module, host) };
     let start = host.system().now();

@@ -9,9 +9,7 @@ use super::{Args, Failure, Kind, Module, Outcome, Parameter, Rule, fail};
 /// Paths are left as written: only a host can expand them.
 pub fn validate(module: &Module, written: &Map) -> Result<Args, Failure> {
     let (mut args, unknown) = under_main_names(module, written);
-    for rule in module.rules {
-        check_exclusive(rule, &args)?;
-    }
+    check_rules(module, &args, true)?;
     let missing = module.parameters().filter(|known| known.required && !args.has(known.name));
     let missing = missing.map(|parameter| parameter.name).sorted().join(", ");
     if !missing.is_empty() {
@@ -20,9 +18,7 @@ pub fn validate(module: &Module, written: &Map) -> Result<Args, Failure> {
     for parameter in module.parameters() {
         settle(parameter, &mut args.values)?;
     }
-    for rule in module.rules {
-        check_required(rule, &args)?;
-    }
+    check_rules(module, &args, false)?;
     if !unknown.is_empty() {
         return Err(unknown_parameters(module, unknown));
     }
@@ -82,6 +78,9 @@ pub fn coerce(value: &Value, kind: Kind) -> Result<Value, String> {
         |wanted| format!("<class '{}'> cannot be converted to {wanted}", value.type_name());
     let coerced: Value = match (kind, &value.data) {
         (Kind::Raw, _) | (Kind::Dict, Data::Map(_)) => return Ok(value.clone()),
+        (Kind::Text | Kind::Path, Data::Bytes(bytes)) if str::from_utf8(bytes).is_err() => {
+            return Err("it is not UTF-8 text".to_owned());
+        }
         (Kind::Text | Kind::Path, _) => as_text(value),
         (Kind::Flag, Data::Text(_) | Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {
             value.to_flag().map(Value::from).ok_or_else(|| not_a_boolean(value))?
@@ -167,36 +166,50 @@ fn choose(parameter: &Parameter, value: Value) -> Outcome<Value> {
     }
 }
 
-fn check_exclusive(rule: &Rule, args: &Args) -> Outcome<()> {
-    match rule {
-        Rule::Exclusive(names) if names.iter().filter(|name| args.has(name)).count() > 1 => {
-            fail!("parameters are mutually exclusive: {}", names.join("|"))
-        }
-        _ => Ok(()),
+impl Rule<'_> {
+    /// What is wrong, if these values break the rule.
+    pub fn fault(&self, values: &Map) -> Option<String> {
+        let has = |name: &str| values.contains_key(name);
+        let given = |names: &[&str]| names.iter().filter(|name| has(name)).count();
+        let missing = |names: &[&str]| names.iter().filter(|name| !has(name)).join(", ");
+        let holds = |name, wanted| values.get(name).is_some_and(|it| it.to_string() == wanted);
+        Some(match *self {
+            Self::Exclusive(names) if given(names) > 1 => {
+                format!("parameters are mutually exclusive: {}", names.join("|"))
+            }
+            Self::Together(names) if (1..names.len()).contains(&given(names)) => {
+                format!("parameters are required together: {}", names.join(", "))
+            }
+            Self::OneOf(names) if given(names) == 0 => {
+                format!("one of the following is required: {}", names.join(", "))
+            }
+            Self::RequiredIf(name, value, names)
+                if holds(name, value) && given(names) < names.len() =>
+            {
+                format!(
+                    "{name} is {value} but all of the following are missing: {}",
+                    missing(names)
+                )
+            }
+            Self::OneOfIf(name, value, names) if holds(name, value) && given(names) == 0 => {
+                format!(
+                    "{name} is {value} but any of the following are missing: {}",
+                    missing(names)
+                )
+            }
+            Self::RequiredBy(name, names) if has(name) && given(names) < names.len() => {
+                format!("missing parameter(s) required by '{name}': {}", missing(names))
+            }
+            _ => return None,
+        })
     }
 }
 
-fn check_required(rule: &Rule, args: &Args) -> Outcome<()> {
-    let given = |names: &[&str]| names.iter().filter(|name| args.has(name)).count();
-    let missing = |names: &[&str]| names.iter().filter(|name| !args.has(name)).join(", ");
-    let holds = |name, wanted| args.get(name).is_some_and(|value| value.to_string() == wanted);
-    match *rule {
-        Rule::Together(names) if (1..names.len()).contains(&given(names)) => {
-            fail!("parameters are required together: {}", names.join(", "))
-        }
-        Rule::OneOf(names) if given(names) == 0 => {
-            fail!("one of the following is required: {}", names.join(", "))
-        }
-        Rule::RequiredIf(name, value, names)
-            if holds(name, value) && given(names) < names.len() =>
-        {
-            fail!("{name} is {value} but all of the following are missing: {}", missing(names))
-        }
-        Rule::RequiredBy(name, names) if args.has(name) && given(names) < names.len() => {
-            fail!("missing parameter(s) required by '{name}': {}", missing(names))
-        }
-        _ => Ok(()),
-    }
+/// Exclusion is judged on what was written, and the other rules once defaults are filled in.
+fn check_rules(module: &Module, args: &Args, of_exclusion: bool) -> Outcome<()> {
+    let mut rules =
+        module.rules.iter().filter(|it| matches!(it, Rule::Exclusive(_)) == of_exclusion);
+    rules.find_map(|rule| rule.fault(&args.values)).map_or(Ok(()), |it| Err(Failure::new(it)))
 }
 
 fn unknown_parameters(module: &Module, unknown: Vec<String>) -> Failure {

@@ -22,7 +22,7 @@ pub(super) const PARAMETERS: &[Parameter] = &[
     flag("use_proxy", "Follow the proxy variables in the environment").default("true"),
     text("http_agent", "The User-Agent header").default("ansible-httpget"),
     list("unredirected_headers", "Headers to drop on following a redirect"),
-    flag("decompress", "Accepted: no compression is asked for").default("true"),
+    flag("decompress", "Undo any compression of the answer, if the host has curl").default("true"),
     list("ciphers", "The TLS ciphers to offer").unimplemented(),
     flag("use_gssapi", "Authenticate with Kerberos").default("false").unimplemented(),
 ];
@@ -49,11 +49,12 @@ impl Exchange {
         }
         let given = args.get("headers").and_then(Value::as_map).into_iter().flatten();
         let mut request = HttpRequest {
-            url: if url.scheme == "ftp" {
-                written.into()
-            } else {
-                format!("{}://{}{}", url.scheme, url.authority, url.rest)
+            url: match url.scheme {
+                "ftp" => written.into(),
+                "file" => format!("file://{}{}", url.authority, unquote(url.rest)),
+                _ => format!("{}://{}{}", url.scheme, url.authority, url.rest),
             },
+            decompress: args.flag("decompress") != Some(false),
             method: "GET".into(),
             headers: given.map(|(name, value)| (name.to_string(), value.to_string())).collect(),
             body: None,
@@ -66,6 +67,7 @@ impl Exchange {
             unix_socket: args.filled("unix_socket").map(Into::into),
         };
         offer(&mut request, "User-Agent", args.text("http_agent").unwrap_or("ansible-httpget"));
+        offer(&mut request, "Accept-Encoding", "identity");
         let named =
             args.filled("url_username").map(|user| format!("{user}:{}", args.str("url_password")));
         let named = named.or(url.credentials.map(unquote));
@@ -106,7 +108,12 @@ impl Exchange {
         for _ in 0..=MAX_REDIRECTS {
             let response = send(&self.request)?;
             let HttpResponse::Answered(answer) = &response else { return Ok(response) };
-            if let Some(value) = self.authorization.take_if(|_| answer.status == 401) {
+            // A server that asks for another scheme must not be sent the password in the clear.
+            let mut challenges =
+                answer.headers.iter().filter(|(name, _)| name == "www-authenticate");
+            let takes_basic = challenges.any(|it| it.1.to_lowercase().contains("basic"));
+            if let Some(value) = self.authorization.take_if(|_| answer.status == 401 && takes_basic)
+            {
                 offer(&mut self.request, "Authorization", &value);
             } else if !self.follow(answer) {
                 return Ok(response);

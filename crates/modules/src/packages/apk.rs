@@ -33,8 +33,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let mut options: Vec<String> =
         repositories.iter().map(|url| format!("--repository={url}")).collect();
     options.extend((!repositories.is_empty()).then(|| "--repositories-file=/dev/null".into()));
-    let tool =
-        Tool { manager: Manager::Apk, options }.with_flags(args, &[("no_cache", "--no-cache")]);
+    let tool = Tool::new(Manager::Apk, options).with_flags(args, &[("no_cache", "--no-cache")]);
     let (installed, names) = (tool.installed(host)?, args.texts("name"));
     if args.is("update_cache") {
         let report = tool.carry_out(host, Operation::Refresh, &[])?;

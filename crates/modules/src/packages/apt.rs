@@ -123,7 +123,7 @@ fn tool(args: &Args) -> Tool {
     options.extend(
         args.filled("default_release").map(|release| format!("--target-release={release}")),
     );
-    Tool { manager: Manager::Apt, options }.with_flags(args, FLAGS)
+    Tool::new(Manager::Apt, options).with_flags(args, FLAGS)
 }
 
 fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome {
@@ -151,6 +151,10 @@ fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome
                 tool.pending(&installed, State::Present, names)
                     .into_iter()
                     .try_for_each(|name| require_candidate(host, name))?;
+                let asked_for = names.iter().map(|name| Wanted::parse(name).name);
+                let is_there =
+                    |name: &&str| installed.iter().any(|it| it.name == *name && !it.residual);
+                keep_from_autoremove(host, asked_for.filter(is_there).collect())?;
             }
             tool.converge(host, &installed, state, names)?
         }
@@ -176,6 +180,21 @@ fn converge(args: &Args, host: &mut Host, names: &[&str], cache: Map) -> Outcome
         result.extend(described);
     }
     Ok(result)
+}
+
+/// A package that came as a dependency is now wanted for itself.
+fn keep_from_autoremove(host: &mut Host, mut names: Vec<&str>) -> Outcome<()> {
+    // apt-mark is slow to start, and apt's own record says when it has nothing to do.
+    if let Ok(states) = host.system().read("/var/lib/apt/extended_states") {
+        let states = String::from_utf8_lossy(&states);
+        let automatic = || states.split("\n\n").filter(|it| it.contains("Auto-Installed: 1"));
+        names.retain(|name| automatic().any(|it| it.contains(&format!("Package: {name}\n"))));
+    }
+    if !names.is_empty() {
+        let command = host.tool(["apt-mark", "manual"].into_iter().chain(names));
+        host.apply_quietly(|system| system.run(&command))?;
+    }
+    Ok(())
 }
 
 /// apt-get itself cannot be asked for "at least" a version.
@@ -254,8 +273,7 @@ fn update_if_stale(args: &Args, host: &mut Host) -> Outcome {
 
 /// Fetches the package lists, except in check mode.
 pub(crate) fn refresh(args: &Args, host: &mut Host) -> Outcome<()> {
-    let tool =
-        Tool { manager: Manager::Apt, options: vec!["-oAPT::Update::Error-Mode=any".into()] };
+    let tool = Tool::new(Manager::Apt, vec!["-oAPT::Update::Error-Mode=any".into()]);
     let tries = args.int("update_cache_retries").unwrap_or(5).clamp(1, 100);
     let longest = args.int("update_cache_retry_max_delay").unwrap_or(12).unsigned_abs();
     let mut error = String::new();

@@ -28,9 +28,14 @@ impl State {
 pub(super) struct Tool {
     pub manager: Manager,
     pub options: Vec<String>,
+    pub folder: Option<String>,
 }
 
 impl Tool {
+    pub(super) fn new(manager: Manager, options: Vec<String>) -> Self {
+        Self { manager, options, folder: None }
+    }
+
     /// Adds each option whose parameter is true.
     pub(super) fn with_flags(mut self, args: &Args, flags: &[(&str, &str)]) -> Self {
         let wanted = flags.iter().filter(|(parameter, _)| args.is(parameter));
@@ -133,6 +138,7 @@ impl Tool {
             operation,
             packages: names.iter().map(spell).collect(),
             options: self.options.clone(),
+            folder: self.folder.clone(),
         }
     }
 }

@@ -160,6 +160,7 @@ fn tool(args: &Args) -> Tool {
     let settings =
         settings.into_iter().filter_map(|(name, on)| Some(format!("--setopt={name}={}", on?)));
     Tool {
+        folder: None,
         manager: Manager::Dnf,
         options: VALUES.into_iter().flat_map(values).chain(settings).collect(),
     }

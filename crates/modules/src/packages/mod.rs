@@ -1,4 +1,4 @@
-//! Modules for packages and the repositories that they come from.
+//! Modules for packages.
 
 mod apk;
 mod apt;

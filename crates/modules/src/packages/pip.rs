@@ -46,7 +46,8 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         host.warn("No valid name or requirements file found.");
         return Ok(Map::new());
     }
-    let tool = Tool { manager: Manager::Pip(pip), options: options(args)? };
+    let folder = args.filled("chdir").map(Into::into);
+    let tool = Tool { folder, ..Tool::new(Manager::Pip(pip), options(args)?) };
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     if host.is_check() {
         let is_foreseeable = matches!(state, "present" | "absent")

@@ -21,7 +21,11 @@ const STREAMS: [&str; 4] = ["in", "out", "err", "rc"];
 const WATCH_SECONDS: u64 = 5;
 
 /// Runs a module as a job. Only a program really runs on; any other module ends first.
-pub(crate) fn run(host: &mut Host, module: impl FnOnce(&mut Host) -> Outcome) -> Outcome {
+pub(crate) fn run(
+    host: &mut Host,
+    module: impl FnOnce(&mut Host) -> Outcome,
+    mask_secrets: impl FnOnce(&mut Map),
+) -> Outcome {
     let folder = results_file(host, "");
     let number = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
     let name = |hash: &str| format!("{folder}j{}.{}", number(&hash[..10]), number(&hash[10..14]));
@@ -38,6 +42,7 @@ pub(crate) fn run(host: &mut Host, module: impl FnOnce(&mut Host) -> Outcome) ->
         Err(failure) if *failure.verdict() != Verdict::Measured => return Err(failure),
         outcome => outcome.unwrap_or_else(|failure| crate::Reply::from(failure).result),
     };
+    mask_secrets(&mut result);
     result.entry("changed".into()).or_insert(host.changed.into());
     result.set(WITHHELD, host.verdict == Verdict::Withheld);
     let text = json::dump(&result.into(), json::Style::default());

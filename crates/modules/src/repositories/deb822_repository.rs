@@ -45,8 +45,16 @@ pub(super) static MODULE: Module = Module {
 const KEYRINGS: &str = "/etc/apt/keyrings";
 
 fn run(args: &Args, host: &mut Host) -> Outcome {
-    let slug = args.str("name").replace([' ', '/'], "-");
-    let dest = format!("/etc/apt/sources.list.d/{slug}.sources");
+    let place = |slug: &str| format!("/etc/apt/sources.list.d/{slug}.sources");
+    // Earlier releases of Ansible made plainer names, and a file that has one keeps it.
+    let name = args.str("name");
+    let words: Vec<_> = name.split(['_', ' ']).filter(|word| !word.is_empty()).collect();
+    let plain = words
+        .join("-")
+        .to_lowercase()
+        .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "");
+    let slug = if host.exists(&place(&plain))? { plain } else { name.replace([' ', '/'], "-") };
+    let dest = place(&slug);
     if args.str("state") == "absent" {
         let keys = ["asc", "gpg"].map(|kind| format!("{KEYRINGS}/{slug}.{kind}"));
         for path in keys.iter().chain([&dest]) {

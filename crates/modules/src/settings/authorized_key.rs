@@ -127,7 +127,7 @@ fn save(args: &Args, host: &mut Host, user: &User, file: &str, text: &str) -> Ou
         owned(0o700).apply_to(host, folder, &found)?;
     }
     let writer = Writer { wanted: owned(0o600), ..Writer::default() };
-    writer.write(host, file, Source::Bytes(&Encoding::Utf8.encode(text)?)).map(drop)
+    writer.write(host, file, Source::Bytes(&Encoding::UTF8.encode(text)?)).map(drop)
 }
 
 impl Key {

@@ -1,4 +1,4 @@
-//! Modules that keep an entry in one of the system's tables: cron, fstab, sysctl and SSH's lists.
+//! Modules for a host's own settings, such as its cron tables, mounts, kernel parameters and SSH keys.
 
 mod alternatives;
 mod authorized_key;
@@ -38,12 +38,12 @@ const STATE: Parameter =
 fn read(host: &Host, path: &str) -> Outcome<Option<String>> {
     match host.system().read(path) {
         Err(error) if error.is(Errno::NotFound) => Ok(None),
-        bytes => Encoding::Utf8.decode(&bytes?).map(Some),
+        bytes => Encoding::UTF8.decode(&bytes?).map(Some),
     }
 }
 
 fn write(host: &mut Host, writer: &Writer, path: &str, text: &str) -> Outcome<Written> {
-    writer.write(host, &through_link(host, path)?, Source::Bytes(&Encoding::Utf8.encode(text)?))
+    writer.write(host, &through_link(host, path)?, Source::Bytes(&Encoding::UTF8.encode(text)?))
 }
 
 /// Each line with a newline after it.

@@ -63,7 +63,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 }
 
 fn clone(args: &Args, host: &mut Host, repository: &Repository) -> Outcome {
-    let version = repository.resolve(host)?;
+    let version = repository.resolve(host, args.str("version"))?;
     let mut result = map! { "before" => Value::null() };
     if host.is_check() || !args.is("clone") {
         result.set("after", repository.predict(&version)?);
@@ -93,7 +93,10 @@ fn update(args: &Args, host: &mut Host, repository: &Repository) -> Outcome {
         result.extend(map! { "changed" => true, "msg" => message });
     }
     result.set("remote_url_changed", repository.set_address(host)?);
-    let version = repository.resolve(host)?;
+    let version = match args.str("version") {
+        "HEAD" if !args.is("bare") => repository.resolve(host, &repository.branch(host)?)?,
+        name => repository.resolve(host, name)?,
+    };
     if host.is_check() {
         result.set("after", repository.predict(&version)?);
         return Ok(result);

@@ -48,8 +48,7 @@ impl<'a> Repository<'a> {
         Ok(Self { args, folder, address, umask })
     }
 
-    pub(super) fn resolve(&self, host: &Host) -> Outcome<Version> {
-        let name = self.args.str("version");
+    pub(super) fn resolve(&self, host: &Host, name: &str) -> Outcome<Version> {
         let (branch, tag) = (format!("refs/heads/{name}"), format!("refs/tags/{name}"));
         let peeled = format!("{tag}^{{}}");
         let command = self.git(
@@ -191,6 +190,11 @@ impl<'a> Repository<'a> {
         Ok(self.look(host, &["rev-parse", "HEAD"])?.trim().to_owned())
     }
 
+    /// `HEAD` if no branch is checked out.
+    pub(super) fn branch(&self, host: &Host) -> Outcome<String> {
+        Ok(self.look(host, &["rev-parse", "--abbrev-ref", "HEAD"])?.trim().to_owned())
+    }
+
     pub(super) fn has_local_changes(&self, host: &Host) -> Outcome<bool> {
         Ok(!self.args.is("bare")
             && !self.look(host, &["status", "--porcelain", "--untracked-files=no"])?.is_empty())
@@ -247,7 +251,8 @@ impl<'a> Repository<'a> {
         let mut argv: Vec<_> =
             script.iter().flat_map(|script| ["/bin/sh", "-c", script, "sh"]).collect();
         argv.push(self.args.filled("executable").unwrap_or("git"));
-        let command = host.tool([&argv, words].concat()).with_env("GIT_TERMINAL_PROMPT", "0");
+        let command =
+            host.tool([&argv, words].concat()).in_utf8().with_env("GIT_TERMINAL_PROMPT", "0");
         match self.ssh_options() {
             options if options.is_empty() => command,
             options => {

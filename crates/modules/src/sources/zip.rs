@@ -1,5 +1,7 @@
 //! Archives that `unzip` reads.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDateTime;
 use understudy_system::{FileKind, Metadata};
 use understudy_text::{glob, path};
@@ -31,14 +33,27 @@ pub(super) fn survey(args: &Args, host: &Host, archive: &str) -> Outcome<Option<
     let (listing, include, exclude) = (listing.out(), args.texts("include"), args.texts("exclude"));
     let is_among = |patterns: &[&str], name| patterns.iter().any(|it| glob::matches(it, name));
     let offset = i64::from(host.system().now().offset().local_minus_utc());
+    let checked = host.ask(&host.tool(["unzip", "-v", archive]))?;
+    let checked = checked.out();
+    let sums: BTreeMap<_, _> = checked.lines().filter_map(name_and_sum).collect();
     let (mut names, mut differences) = (Vec::new(), String::new());
     for entry in listing.lines().filter_map(Entry::parse) {
         if is_among(&exclude, entry.name) || !(include.is_empty() || is_among(&include, entry.name))
         {
             continue;
         }
-        let found = host.entry(&path::join(args.str("dest"), entry.name.trim_matches('/')))?;
-        differences.extend(entry.difference(args, found, offset));
+        let place = path::join(args.str("dest"), entry.name.trim_matches('/'));
+        let found = host.entry(&place)?;
+        let is_file = found.as_ref().is_some_and(|found| found.kind == FileKind::File);
+        let mut difference = entry.difference(args, found, offset);
+        // A reproducible build gives every file the same date, whatever it holds.
+        if let (None, true, Some(sum)) =
+            (&difference, is_file && !args.is("keep_newer"), sums.get(entry.name))
+            && crc32fast::hash(&host.system().read(&place)?) != *sum
+        {
+            difference = Some(format!(">fc......?? {}\n", entry.name));
+        }
+        differences.extend(difference);
         names.push(entry.name.to_owned());
     }
     let mut argv = vec!["unzip", if args.is("keep_newer") { "-uo" } else { "-o" }];
@@ -48,16 +63,27 @@ pub(super) fn survey(args: &Args, host: &Host, archive: &str) -> Outcome<Option<
     Ok(Some(Survey { handler: HANDLER, names, differences, unpack: host.tool(argv) }))
 }
 
+/// Of a line of `unzip -v`.
+fn name_and_sum(line: &str) -> Option<(&str, u32)> {
+    let ([.., sum], name) = columns(line)?;
+    Some((name.strip_prefix(' ')?, u32::from_str_radix(sum, 16).ok()?))
+}
+
+/// Both listings have seven columns, and then the name.
+fn columns(mut line: &str) -> Option<([&str; 7], &str)> {
+    let mut fields = [""; 7];
+    for field in &mut fields {
+        (*field, line) = line.trim_start().split_once(' ')?;
+    }
+    Some((fields, line))
+}
+
 impl<'a> Entry<'a> {
-    fn parse(mut line: &'a str) -> Option<Self> {
-        let mut fields = [""; 7];
-        for field in &mut fields {
-            (*field, line) = line.trim_start().split_once(' ')?;
-        }
-        let [permissions, _, _, size, _, _, time] = fields;
+    fn parse(line: &'a str) -> Option<Self> {
+        let ([permissions, _, _, size, _, _, time], name) = columns(line)?;
         let modified =
             NaiveDateTime::parse_from_str(time, "%Y%m%d.%H%M%S").ok()?.and_utc().timestamp();
-        Some(Self { permissions, size: size.parse().ok()?, modified, name: line })
+        Some(Self { permissions, size: size.parse().ok()?, modified, name })
     }
 
     /// In the manner of `rsync --itemize-changes`.

@@ -63,6 +63,7 @@ settings! {
     force_handlers: bool = flag("DEFAULT_FORCE_HANDLERS", "FORCE_HANDLERS force_handlers", "no");
     any_errors_fatal: bool = flag("ANY_ERRORS_FATAL", "ANY_ERRORS_FATAL any_errors_fatal", "no");
     error_on_missing_handler: bool = flag("ERROR_ON_MISSING_HANDLER", "ERROR_ON_MISSING_HANDLER error_on_missing_handler", "yes");
+    enable_task_debugger: bool = flag("ENABLE_TASK_DEBUGGER", "ENABLE_TASK_DEBUGGER enable_task_debugger", "no");
     private_role_vars: bool = flag("DEFAULT_PRIVATE_ROLE_VARS", "PRIVATE_ROLE_VARS private_role_vars", "no");
     allow_broken_conditionals: bool = flag("ALLOW_BROKEN_CONDITIONALS", "ALLOW_BROKEN_CONDITIONALS allow_broken_conditionals", "no");
     duplicate_dict_key: Reaction = reaction("DUPLICATE_YAML_DICT_KEY", "DUPLICATE_YAML_DICT_KEY duplicate_dict_key", "warn");

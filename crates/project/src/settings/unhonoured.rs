@@ -5,9 +5,8 @@ use understudy_value::{Problem, Value};
 use super::source::Source;
 
 /// Each with its places, as [`Source::get`] takes them, and the one value that we accept.
-const REFUSED: [(&str, &str); 8] = [
+const REFUSED: [(&str, &str); 7] = [
     ("ALLOW_EMBEDDED_TEMPLATES allow_embedded_templates", "true"),
-    ("ENABLE_TASK_DEBUGGER enable_task_debugger", "false"),
     ("FACTS_MODULES facts_modules", "smart"),
     ("INJECT_INVOCATION inject_invocation", "false"),
     ("INVALID_TASK_ATTRIBUTE_FAILED invalid_task_attribute_failed", "true"),

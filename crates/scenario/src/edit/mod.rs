@@ -4,26 +4,16 @@ mod inventory;
 mod yaml;
 
 use understudy_sim::CONTROLLER;
-use understudy_text::path;
 use understudy_value::{Map, Value};
 
 use crate::Scenario;
-use crate::simulator::SIMULATION_FILE;
 
 type Edited = Result<(), String>;
 
 impl Scenario {
-    /// Where `simulation.yml` is, or would be.
-    pub fn simulation_path(&self) -> String {
-        let folder = self.flags.playbooks.first().map_or("", |playbook| path::dirname(playbook));
-        path::normalize(
-            &self.flags.simulation.clone().unwrap_or_else(|| path::join(folder, SIMULATION_FILE)),
-        )
-    }
-
     /// What `simulation.yml` says under exactly this host or pattern.
     pub fn host_entry(&self, host: &str) -> Map {
-        let root = self.text(&self.simulation_path()).and_then(|text| yaml::parse(text).ok());
+        let root = self.text(&self.flags.simulation_path()).and_then(|text| yaml::parse(text).ok());
         root.and_then(|root| root.get("hosts")?.get(host)?.as_map().cloned()).unwrap_or_default()
     }
 
@@ -89,7 +79,7 @@ impl Scenario {
     }
 
     fn set_in_entry(&mut self, host: &str, keys: Vec<Value>, value: Option<Value>) -> Edited {
-        let file = self.simulation_path();
+        let file = self.flags.simulation_path();
         if value.is_none() && !self.files.contains_key(&file) {
             return Ok(());
         }

@@ -12,11 +12,8 @@ use understudy_project::Settings;
 use understudy_text::path;
 
 use crate::launch::overrule;
-use crate::simulator::SIMULATION_FILE;
 use crate::{File, Flags, MAX_BYTES, Scenario, Simulator, safety};
 use secrets::Secrets;
-
-const MAX_LINKS: usize = 40;
 
 pub struct Gathered {
     pub scenario: Scenario,
@@ -50,7 +47,7 @@ pub fn gather(disk: Arc<dyn Controller>, flags: Flags) -> Result<Gathered, Strin
         room = room
             .checked_sub(read.map_err(|it| format!("'{name}' could not be read: {it}"))?)
             .ok_or_else(safety::too_large)?;
-        if let Some(reason) = secrets.reason_to_withhold(&real_path(&*disk, file), &content) {
+        if let Some(reason) = secrets.reason_to_withhold(&disk.real_path(file), &content) {
             gathered.withheld.push((name, reason));
             continue;
         }
@@ -93,32 +90,14 @@ fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
 
 /// `None` if it is outside the project, or a link leads there. A home's hidden files are no project's.
 fn name_inside(disk: &dyn Controller, top: &str, file: &str) -> Option<String> {
-    let real = real_path(disk, file);
+    let real = disk.real_path(file);
     let in_home =
-        disk.env("HOME").and_then(|home| below(&real_path(disk, home), &real).map(str::to_owned));
-    let inside = below(&real_path(disk, top), &real)?;
+        disk.env("HOME").and_then(|home| below(&disk.real_path(home), &real).map(str::to_owned));
+    let inside = below(&disk.real_path(top), &real)?;
     if inside.starts_with('.') && in_home.as_deref() == Some(inside) {
         return None;
     }
     Some(below(top, &path::normalize(file)).unwrap_or(inside).to_owned())
-}
-
-fn real_path(disk: &dyn Controller, file: &str) -> String {
-    let mut pending: Vec<_> =
-        path::parts(&path::join(&disk.current_dir(), file)).rev().map(str::to_owned).collect();
-    let (mut real, mut links) = ("/".to_owned(), 0);
-    while let Some(name) = pending.pop() {
-        let next = path::absolute(&real, &name);
-        match disk.link_target(&next).filter(|_| links < MAX_LINKS) {
-            Some(target) => {
-                links += 1;
-                pending.extend(path::parts(&target).rev().map(str::to_owned));
-                real = if target.starts_with('/') { "/".to_owned() } else { real };
-            }
-            None => real = next,
-        }
-    }
-    real
 }
 
 /// The files that a real run and a check run read, and those in which lookups keep passwords.
@@ -126,10 +105,8 @@ fn real_path(disk: &dyn Controller, file: &str) -> String {
 fn rehearse(disk: &Arc<dyn Controller>, flags: &Flags) -> (BTreeSet<String>, Vec<String>) {
     let simulator =
         Simulator::on_disk(disk.clone(), Flags { assume_ok: true, step: false, ..flags.clone() });
-    let beside = flags.playbooks.first().map(|it| path::join(path::dirname(it), SIMULATION_FILE));
-    let described =
-        flags.simulation.clone().or(beside).map(|it| path::absolute(&disk.current_dir(), &it));
-    let (mut read, mut passwords) = (BTreeSet::from_iter(described), Vec::new());
+    let described = path::absolute(&disk.current_dir(), &flags.simulation_path());
+    let (mut read, mut passwords) = (BTreeSet::from([described]), Vec::new());
     for check in [false, true] {
         let simulation = simulator.simulation();
         if let Ok(rehearsal) = simulator.with_check(check).load_into(simulation.clone(), false) {

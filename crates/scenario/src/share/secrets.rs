@@ -6,8 +6,6 @@ use understudy_sim::to_yaml;
 use understudy_text::{path, vault};
 use understudy_value::{FileName, Map, Value, yaml};
 
-use super::real_path;
-
 const KEY_MARKS: [&str; 4] =
     ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "PuTTY-User-Key-File-", "AGE-SECRET-KEY-"];
 const KEY_ENDINGS: [&str; 5] = [".key", ".p12", ".pfx", ".jks", ".keytab"];
@@ -40,7 +38,7 @@ impl Secrets {
             &settings.become_password_file,
         ];
         let all = labelled.chain(named.into_iter().flatten().chain(&stored).map(String::as_str));
-        let real = |file: &str| real_path(disk, &path::expand_user(file, |_| disk.env("HOME")));
+        let real = |file: &str| disk.real_path(&disk.expand_user(file));
         let password_files: Vec<_> = all.map(real).collect();
         let is_short = |file: &&String| {
             disk.entry(file).is_some_and(|it| (1..=LONGEST_PASSWORD_FILE).contains(&it.size))

@@ -51,7 +51,7 @@ impl Description {
         let mut reader = Reader::default();
         let top = reader.keys(&parsed.value, "simulation.yml", &["version", "generated", "hosts"]);
         if let Some(version) =
-            top.get("version").filter(|version| version.as_int() != Some(VERSION))
+            top.get("version").filter(|version| version.to_string() != VERSION.to_string())
         {
             let message = format!(
                 "this Understudy reads version {VERSION} of simulation.yml, not {}",

@@ -33,6 +33,13 @@ impl Script {
         self.times != Some(0) && glob::matches(&self.pattern.replace('[', "[[]"), text)
     }
 
+    /// As written, with the calls that it has left.
+    pub(crate) fn remaining(&self) -> Option<Map> {
+        let mut keys = self.keys.clone();
+        keys.extend(self.times.map(|times| ("times".into(), times.into())));
+        (self.times != Some(0)).then_some(keys)
+    }
+
     pub(crate) fn text(&self, key: &str) -> String {
         self.keys.get(key).map(Value::to_string).unwrap_or_default()
     }

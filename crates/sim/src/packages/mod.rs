@@ -145,6 +145,19 @@ impl Host {
         }
     }
 
+    pub(crate) fn mark_manual(&mut self, name: &str) {
+        if self.packages.installed.get(name).is_some_and(|package| package.automatic) {
+            let installed = &mut Arc::make_mut(&mut self.packages).installed;
+            installed.entry(name.into()).and_modify(|package| package.automatic = false);
+        }
+    }
+
+    pub(crate) fn hold(&mut self, name: &str, held: bool) {
+        if let Some(package) = Arc::make_mut(&mut self.packages).installed.get_mut(name) {
+            package.held = held;
+        }
+    }
+
     fn carry_out_for_python(&mut self, folder: &str, plan: Plan) {
         // Its programs and modules are unknown.
         self.files.put(

@@ -26,7 +26,7 @@ struct Planner<'a> {
 
 impl Plan {
     pub(super) fn new(host: &Host, transaction: &Transaction) -> Result<Self> {
-        let Transaction { manager, operation, packages, options } = transaction;
+        let Transaction { manager, operation, packages, options, .. } = transaction;
         let has = |option| options.iter().any(|it| it == option);
         let mut present = host.listing(manager);
         present.retain(|package| {

@@ -49,12 +49,12 @@ pub(super) fn unpack(p: &mut Process, members: &[Member], keeps_owners: bool) ->
     for member in &members {
         let path = place(member);
         p.session.spend(1)?;
-        make_dirs(p, path::dirname(&path))?;
+        p.session.create_dir_all(path::dirname(&path))?;
         if p.session.metadata(&path, false)?.is_some_and(|old| old.kind != FileKind::Directory) {
             p.session.remove(&path)?;
         }
         match &member.body {
-            Body::Directory => make_dirs(p, &path)?,
+            Body::Directory => p.session.create_dir_all(&path)?,
             Body::File(bytes) => {
                 p.session.write(&path, &mut bytes.as_slice(), &attributes(member))?
             }
@@ -65,14 +65,4 @@ pub(super) fn unpack(p: &mut Process, members: &[Member], keeps_owners: bool) ->
     let mut folders = members.iter().rev().filter(|member| member.body == Body::Directory);
     folders
         .try_for_each(|member| p.session.set_attributes(&place(member), &attributes(member), true))
-}
-
-pub(super) fn make_dirs(p: &mut Process, folder: &str) -> Result<()> {
-    let ends = folder.match_indices('/').map(|(end, _)| end).chain([folder.len()]);
-    for above in ends.filter(|end| *end > 0).map(|end| &folder[..end]) {
-        if !matches!(p.session.metadata(above, true), Ok(Some(_))) {
-            p.session.create_dir(above)?;
-        }
-    }
-    Ok(())
 }

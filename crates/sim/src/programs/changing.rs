@@ -235,7 +235,8 @@ fn chmod(p: &mut Process) -> Result<i32> {
 fn chown(p: &mut Process) -> Result<i32> {
     let options = p.options("R|recursive h|no-dereference")?;
     let [owner, paths @ ..] = &options.operands[..] else { return p.usage(1, "missing operand") };
-    let (user, group) = match owner.split_once(':') {
+    let old_style = || owner.split_once('.').filter(|_| p.session.host().uid_of(owner).is_none());
+    let (user, group) = match owner.split_once(':').or_else(old_style) {
         _ if p.name == "chgrp" => ("", Some(&**owner)),
         Some((user, group)) => (user, Some(group)),
         None => (&**owner, None),

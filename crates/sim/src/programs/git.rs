@@ -7,7 +7,6 @@ use understudy_text::{glob, path};
 use understudy_value::{Map, Value};
 
 use super::Table;
-use super::archive::make_dirs;
 use crate::files::Node;
 use crate::{Options, Process, not_simulated, quoted};
 
@@ -27,7 +26,7 @@ fn git(p: &mut Process) -> Result<i32> {
     global.value("C").map(|folder| p.session.change_dir(folder)).transpose()?;
     let Some((verb, rest)) = global.operands.split_first() else { return Err(p.unsupported("")) };
     let known = "symref o|origin= b|branch= depth= single-branch q|quiet f|force B= get porcelain \
-                 untracked-files= tags short";
+                 untracked-files= tags short abbrev-ref";
     let options =
         Options::parse(known, rest).map_err(|it| p.unsupported(&format!("{verb} {it}")))?;
     let operands: Vec<&str> = options.operands.iter().map(String::as_str).collect();
@@ -46,12 +45,16 @@ fn git(p: &mut Process) -> Result<i32> {
 }
 
 fn in_checkout(p: &mut Process, verb: &str, operands: &[&str], options: &Options) -> Result<i32> {
-    let text = |path| Ok(String::from_utf8_lossy(&p.session.read(path)?).trim().to_owned());
-    let [head, config]: [Result<String>; 2] = [".git/HEAD", ".git/config"].map(text);
-    let (head, config) = (head?, config?);
+    let text = |path: &str| -> Result<String> {
+        Ok(String::from_utf8_lossy(&p.session.read(path)?).trim().to_owned())
+    };
+    let (pointer, config) = (text(".git/HEAD")?, text(".git/config")?);
+    let branch = pointer.strip_prefix("ref: refs/heads/");
+    let head = branch.map_or(Ok(pointer.clone()), |it| text(&format!(".git/refs/heads/{it}")))?;
     let address =
         config.lines().find_map(|line| line.trim().strip_prefix("url = ")).unwrap_or_default();
     match (verb, operands) {
+        ("rev-parse", ["HEAD"]) if options.has("abbrev-ref") => p.println(branch.unwrap_or("HEAD")),
         ("rev-parse", ["HEAD"]) => {
             p.println(head.get(..7).filter(|_| options.has("short")).unwrap_or(&head))
         }
@@ -105,7 +108,7 @@ fn clone(p: &mut Process, remote: &Remote, folder: &str, options: &Options) -> R
             ));
             return Ok(FATAL);
         }
-        _ => make_dirs(p, &path::join(folder, ".git"))?,
+        _ => p.session.create_dir_all(&path::join(folder, ".git"))?,
     }
     p.session.change_dir(folder)?;
     write_config(p, options.value("o").unwrap_or("origin"), &remote.address)?;
@@ -131,9 +134,16 @@ fn check_out(p: &mut Process, remote: &Remote, name: &str, head: &str) -> Result
             p.session.host_mut().files.put(&here, unknown);
         }
     }
-    for (name, content) in files.into_iter().chain([(".git/HEAD".to_owned(), commit + "\n")]) {
+    let pointers = match is_commit(name) {
+        true => vec![(".git/HEAD".to_owned(), commit + "\n")],
+        false => vec![
+            (".git/HEAD".to_owned(), format!("ref: refs/heads/{name}\n")),
+            (format!(".git/refs/heads/{name}"), commit + "\n"),
+        ],
+    };
+    for (name, content) in files.into_iter().chain(pointers) {
         if p.session.read(&name).ok().as_deref() != Some(content.as_bytes()) {
-            make_dirs(p, path::dirname(&name))?;
+            p.session.create_dir_all(path::dirname(&name))?;
             let mode = content.starts_with("#!").then_some(0o755);
             p.session.write(
                 &name,

@@ -205,8 +205,10 @@ fn date(p: &mut Process) -> Result<i32> {
     if let Some(path) = options.value("r") {
         time = moment(p.existing(path, true)?.modified);
     }
+    let link = p.session.metadata("/etc/localtime", false).ok().flatten();
+    let zone = p.session.env("TZ").map(str::to_owned).or(link.and_then(|it| it.link_target));
     let format = match (&options.operands[..], options.value("I")) {
-        _ if !options.has("u") && p.session.env("TZ").is_some_and(|zone| zone != "UTC") => None,
+        _ if !options.has("u") && zone.is_some_and(|zone| !zone.ends_with("UTC")) => None,
         ([], Some("" | "date")) => Some("%F"),
         ([], Some("s" | "seconds")) => Some("%FT%T%:z"),
         ([], None) if options.has("R") => Some("%a, %d %b %Y %T %z"),

@@ -9,8 +9,8 @@ use crate::{Process, not_simulated};
 pub(super) const PROGRAMS: Table = &[("sysctl", sysctl)];
 
 /// Any name under one of these is taken to exist.
-const FAMILIES: &str =
-    "dev fs kernel user vm net.bridge net.core net.ipv4 net.ipv6 net.netfilter net.unix";
+const FAMILIES: &str = "abi crypto debug dev fs kernel sunrpc user vm net.bridge net.core net.ipv4 \
+    net.ipv6 net.mptcp net.netfilter net.nf_conntrack_max net.unix";
 
 fn sysctl(p: &mut Process) -> Result<i32> {
     let options = p.options("e|ignore n|values q|quiet w|write p|load|f=? system")?;
@@ -42,8 +42,9 @@ fn sysctl(p: &mut Process) -> Result<i32> {
             if name.contains('/') { name.to_owned() } else { name.replace('.', "/") }
         );
         let old = p.session.host().files.text(&path).map(|text| text.trim().to_owned());
-        let is_in =
-            |family: &str| path.starts_with(&format!("/proc/sys/{}/", family.replace('.', "/")));
+        let is_in = |family: &str| {
+            format!("{path}/").starts_with(&format!("/proc/sys/{}/", family.replace('.', "/")))
+        };
         let value = match (new, old) {
             (_, None) if !FAMILIES.split(' ').any(is_in) || path.contains("..") => {
                 if !(options.has("e") || setting.starts_with('-')) {

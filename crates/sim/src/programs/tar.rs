@@ -15,13 +15,11 @@ const OPTIONS: &str = "c|create x|extract t|list d|diff|compare f|file= C|direct
     quoting-style= show-transformed-names wildcards";
 
 fn tar(p: &mut Process) -> Result<i32> {
-    let mut args = p.args.to_vec();
-    // The first word needs no dash.
-    args.first_mut()
-        .into_iter()
-        .filter(|first| !first.starts_with('-'))
-        .for_each(|first| first.insert(0, '-'));
-    let options = Options::parse(OPTIONS, &args).map_err(|option| p.unsupported(&option))?;
+    let options = Options::parse(OPTIONS, &with_dashes(p.args));
+    let options = options.map_err(|option| p.unsupported(&option))?;
+    if options.values("C").count() > 1 || options.has("t") && options.has("v") {
+        return Err(p.unsupported(&p.args.join(" ")));
+    }
     let file = options.value("f").filter(|file| *file != "-");
     let file = file.map(|file| path::absolute(&p.session.identity().current_dir, file));
     options.value("C").map(|folder| p.session.change_dir(folder)).transpose()?;
@@ -54,6 +52,21 @@ fn tar(p: &mut Process) -> Result<i32> {
         return members.iter().try_fold(0, |status, member| Ok(status.max(compare(p, member)?)));
     }
     Ok(0)
+}
+
+/// A first word without a dash is a row of options, whose values follow it in their order.
+fn with_dashes(args: &[String]) -> Vec<String> {
+    let Some((letters, rest)) = args.split_first().filter(|(first, _)| !first.starts_with('-'))
+    else {
+        return args.to_vec();
+    };
+    let (mut dashed, mut rest) = (Vec::new(), rest.iter().cloned());
+    for letter in letters.chars() {
+        dashed.push(format!("-{letter}"));
+        dashed.extend(matches!(letter, 'f' | 'C').then(|| rest.next()).flatten());
+    }
+    dashed.extend(rest);
+    dashed
 }
 
 fn is_excluded(member: &Member, options: &Options) -> bool {

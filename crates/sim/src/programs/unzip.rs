@@ -1,14 +1,14 @@
-//! `unzip`, and the listing of `unzip -Z -T`.
-
-use std::io::Read;
+//! `unzip`, and the listings of `unzip -Z -T` and `unzip -v`.
 
 use chrono::{DateTime, NaiveDate};
-use flate2::read::DeflateDecoder;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use rawzip::time::ZipDateTimeKind;
+use rawzip::{CompressionMethod, ZipArchive, crc32};
 use understudy_system::{Machine, Result};
 use understudy_text::{glob, path};
 
 use super::Table;
-use super::archive::{Body, Member, make_dirs, unpack};
+use super::archive::{Body, Member, unpack};
 use crate::Process;
 use crate::files::MAX_BYTES;
 
@@ -19,7 +19,7 @@ fn unzip(p: &mut Process) -> Result<i32> {
     let excluded =
         p.args.iter().skip_while(|it| *it != "-x").skip(1).take_while(|it| !it.starts_with('-'));
     let excluded: Vec<_> = excluded.collect();
-    let options = p.options("Z T o q j x d=")?;
+    let options = p.options("Z T o q j v x d=")?;
     let Some((file, named)) = options.operands.split_first() else { return Err(p.unsupported("")) };
     let Some(mut members) = decode(&p.session.read(file)?) else {
         return p.fail(9, format!("cannot find zipfile directory in {file}"));
@@ -34,12 +34,16 @@ fn unzip(p: &mut Process) -> Result<i32> {
         members.iter().for_each(|member| p.println(listing(member)));
         return Ok(0);
     }
+    if options.has("v") {
+        members.iter().for_each(|member| p.println(checked_listing(member)));
+        return Ok(0);
+    }
     if options.has("j") {
         members.retain(|member| member.body != Body::Directory);
         members.iter_mut().for_each(|member| member.name = path::basename(&member.name).to_owned());
     }
     if let Some(folder) = options.value("d") {
-        make_dirs(p, folder)?;
+        p.session.create_dir_all(folder)?;
         p.session.change_dir(folder)?;
     }
     unpack(p, &members, false).map(|()| 0)
@@ -60,53 +64,41 @@ fn listing(member: &Member) -> String {
     format!("{kind}{permissions}  3.0 unx {size:8} bx defN {time} {}", member.name)
 }
 
-/// Reads the central directory, which the last record points to.
+fn checked_listing(member: &Member) -> String {
+    let data = if let Body::File(data) = &member.body { &data[..] } else { &[] };
+    let (size, sum) = (data.len(), crc32(data));
+    let time = DateTime::from_timestamp(member.modified, 0).unwrap_or_default().format("%F %R");
+    format!("{size:8}  Stored {size:8}   0% {time} {sum:08x}  {}", member.name)
+}
+
 fn decode(bytes: &[u8]) -> Option<Vec<Member>> {
-    let end = &bytes[bytes.windows(4).rposition(|magic| magic == b"PK\x05\x06")?..];
-    let mut entry = bytes.get(number(end, 16, 4)?..)?;
-    let (mut members, mut room) = (Vec::new(), MAX_BYTES);
-    for _ in 0..number(end, 10, 2)? {
-        let name = String::from_utf8_lossy(entry.get(46..46 + number(entry, 28, 2)?)?).into_owned();
-        let local = bytes.get(number(entry, 42, 4)?..)?;
-        let stored = local
-            .get(30 + number(local, 26, 2)? + number(local, 28, 2)?..)?
-            .get(..number(entry, 20, 4)?)?;
-        let mut data = Vec::new();
-        match number(entry, 10, 2)? {
-            0 => data.extend(stored),
-            _ => drop(
-                DeflateDecoder::new(stored).take(room as u64 + 1).read_to_end(&mut data).ok()?,
-            ),
-        }
-        room = room.checked_sub(data.len())?;
-        let mode = number(entry, 40, 2)? as u32;
-        let (body, usual) = match mode >> 12 {
-            _ if name.ends_with('/') => (Body::Directory, 0o755),
-            0o12 => (Body::Link(String::from_utf8_lossy(&data).into_owned()), 0o777),
-            _ => (Body::File(data), 0o644),
+    let archive = ZipArchive::from_slice(bytes).ok()?;
+    let (mut entries, mut members, mut room) = (archive.entries(), Vec::new(), MAX_BYTES);
+    while let Some(record) = entries.next_entry().ok()? {
+        let stored = archive.get_entry(record.wayfinder()).ok()?.data();
+        let data = match record.compression_method() {
+            CompressionMethod::STORE => stored.to_vec(),
+            _ => decompress_to_vec_with_limit(stored, room).ok()?,
         };
-        let mode = if mode == 0 { usual } else { mode & 0o777 };
+        room = room.checked_sub(data.len()).filter(|_| crc32(&data) == record.crc32())?;
+        let body = match record.mode().is_symlink() {
+            _ if record.is_dir() => Body::Directory,
+            true => Body::Link(String::from_utf8_lossy(&data).into_owned()),
+            false => Body::File(data),
+        };
         members.push(Member {
-            name,
+            name: String::from_utf8_lossy(record.file_path().as_bytes()).into_owned(),
             body,
-            mode,
-            modified: dos_time(number(entry, 12, 4)? as u32),
+            mode: record.mode().permissions() & 0o777,
+            modified: timestamp(&record.last_modified()).unwrap_or_default(),
             ..Member::default()
         });
-        entry = entry
-            .get(46 + number(entry, 28, 2)? + number(entry, 30, 2)? + number(entry, 32, 2)?..)?;
     }
     Some(members)
 }
 
-fn number(bytes: &[u8], at: usize, size: usize) -> Option<usize> {
-    Some(bytes.get(at..at + size)?.iter().rfold(0, |number, byte| number << 8 | usize::from(*byte)))
-}
-
-fn dos_time(bits: u32) -> i64 {
-    let date =
-        NaiveDate::from_ymd_opt(1980 + (bits >> 25) as i32, bits >> 21 & 15, bits >> 16 & 31);
-    let time =
-        date.and_then(|date| date.and_hms_opt(bits >> 11 & 31, bits >> 5 & 63, (bits & 31) * 2));
-    time.map_or(0, |time| time.and_utc().timestamp())
+fn timestamp(time: &ZipDateTimeKind) -> Option<i64> {
+    let date = NaiveDate::from_ymd_opt(time.year().into(), time.month().into(), time.day().into())?;
+    let time = date.and_hms_opt(time.hour().into(), time.minute().into(), time.second().into())?;
+    Some(time.and_utc().timestamp())
 }

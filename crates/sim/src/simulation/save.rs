@@ -36,11 +36,11 @@ impl Simulation {
         entry.set("files", changed_files(&host, &preset));
         entry.set(
             "commands",
-            Value::from_iter(host.scripts.commands.iter().map(|it| it.keys.clone())),
+            Value::from_iter(host.scripts.commands.iter().filter_map(|it| it.remaining())),
         );
         entry.set(
             "modules",
-            Value::from_iter(host.scripts.modules.iter().map(|it| it.keys.clone())),
+            Value::from_iter(host.scripts.modules.iter().filter_map(|it| it.remaining())),
         );
         entry.retain(|_, value| value.is_truthy());
         entry

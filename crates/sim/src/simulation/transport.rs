@@ -94,7 +94,10 @@ impl Simulation {
             result.extend(
                 script.keys.get("result").and_then(Value::as_map).cloned().unwrap_or_default(),
             );
-            return (session.end(), Reply { result, ..Reply::default() });
+            return (
+                session.end(),
+                Reply { result, verdict: Verdict::Scripted, ..Reply::default() },
+            );
         }
         let before = (host.packages.clone(), host.services.clone());
         host.files.watch();

@@ -2,8 +2,9 @@
 
 use understudy_modules::{Become, Failure};
 use understudy_text::shell::join;
+use understudy_text::short_name;
 
-use super::{short_name, words};
+use super::words;
 use crate::failed;
 
 pub(super) struct Escalation<'a> {

@@ -9,6 +9,7 @@ use understudy_controller::Controller;
 use understudy_local::LocalMachine;
 use understudy_modules::{Become, Failure, Target};
 use understudy_system::Machine;
+use understudy_text::short_name;
 use understudy_value::{Map, Value};
 
 use crate::failed;
@@ -75,10 +76,6 @@ impl Login {
             Self::Ssh(ssh) => ssh.user.clone().unwrap_or_default(),
         }
     }
-}
-
-fn short_name(plugin: &str) -> &str {
-    plugin.trim_start_matches("ansible.builtin.").trim_start_matches("ansible.legacy.")
 }
 
 struct Settings<'a>(&'a Map);

@@ -74,6 +74,7 @@ impl<M: Machine> Network for Real<M> {
 fn curl_config(request: &HttpRequest, body_path: &str, upload: Option<&str>) -> String {
     let mut config = String::from("silent\nshow-error\ngloboff\nspeed-limit = 1\n");
     config += if request.insecure { "insecure\n" } else { "" };
+    config += if request.decompress { "compressed\n" } else { "" };
     config += if request.method == "HEAD" { "head\n" } else { "" };
     let seconds = request.timeout.as_secs().max(1).to_string();
     let upload = upload.map(|path| format!("@{path}"));

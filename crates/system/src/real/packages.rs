@@ -44,7 +44,8 @@ impl<M: Machine> Packages for Real<M> {
     }
 
     fn transact(&mut self, transaction: &Transaction) -> Result<Report> {
-        let command = self.command_for(transaction, false)?;
+        let command = self.command_for(transaction, false)?.in_utf8();
+        let command = Command { current_dir: transaction.folder.clone(), ..command };
         let output = self.run(&command)?;
         Ok(report(transaction, &command, output))
     }
@@ -81,7 +82,7 @@ fn frozen(line: &str) -> Option<Package> {
 
 impl<M: Machine> Real<M> {
     fn command_for(&self, transaction: &Transaction, dry: bool) -> Result<Command> {
-        let Transaction { manager, operation, packages, options } = transaction;
+        let Transaction { manager, operation, packages, options, .. } = transaction;
         let (program, switches): (&str, &[&str]) = match (manager, dry) {
             // Otherwise apt-get takes a name that it does not know for a regular expression.
             (Manager::Apt, true) => ("apt-get", &["-y", "-oAPT::Cmd::Pattern-Only=1", "-s"]),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Real, found};
-use crate::{Error, Init, Machine, Output, Result};
+use crate::{Command, Error, Init, Machine, Output, Result};
 use crate::{ServiceAction, ServiceStatus, ServiceSummary, Services, Unit};
 
 pub(super) const INITS: [(&str, Init); 2] =
@@ -38,12 +38,11 @@ impl<M: Machine> Services for Real<M> {
     fn control_service(&mut self, unit: &Unit, action: ServiceAction) -> Result<Output> {
         use ServiceAction::{DaemonReexec, DaemonReload, Disable, Enable};
         let (name, verb) = (unit.name.as_str(), action.verb());
-        let options = unit.options.iter().map(String::as_str);
         match (unit.init, action) {
             (Init::Systemd, DaemonReload | DaemonReexec) => {
-                self.tell(["systemctl", verb].into_iter().chain(options))
+                self.run(&self.systemctl(unit, verb, &[]))
             }
-            (Init::Systemd, _) => self.tell(systemctl(unit, verb)),
+            (Init::Systemd, _) => self.run(&self.systemctl(unit, verb, &["--", name])),
             (Init::OpenRc, Enable) => self.tell(["rc-update", "add", name, "default"]),
             (Init::OpenRc, Disable) => self.tell(["rc-update", "delete", name, "default"]),
             (Init::SysV, Enable | Disable) => {
@@ -54,19 +53,28 @@ impl<M: Machine> Services for Real<M> {
                     }
                 }
             }
-            _ => self.tell(["service", name, verb].into_iter().chain(options)),
+            _ => self.tell(
+                ["service", name, verb].into_iter().chain(unit.options.iter().map(String::as_str)),
+            ),
         }
     }
 }
 
-fn systemctl<'a>(unit: &'a Unit, verb: &'a str) -> impl Iterator<Item = &'a str> {
-    let options = unit.options.iter().map(String::as_str);
-    ["systemctl", verb].into_iter().chain(options).chain(["--", unit.name.as_str()])
-}
-
 impl<M: Machine> Real<M> {
+    fn systemctl(&self, unit: &Unit, verb: &str, operands: &[&str]) -> Command {
+        let (identity, options) = (self.identity(), unit.options.iter().map(String::as_str));
+        let argv = ["systemctl", verb].into_iter().chain(options).chain(operands.iter().copied());
+        let command = Command::tool(identity, argv);
+        // A user's own systemd is found through it, and `sudo` drops it.
+        match identity.environment.iter().any(|(name, _)| name == "XDG_RUNTIME_DIR") {
+            true => command,
+            false => command.with_env("XDG_RUNTIME_DIR", &format!("/run/user/{}", identity.uid)),
+        }
+    }
+
     fn systemd_status(&self, unit: &Unit) -> Result<ServiceStatus> {
-        let shown = self.ask(systemctl(unit, "show"))?.ok_or_else(|| {
+        let ask = |verb| found(self.query(&self.systemctl(unit, verb, &["--", &unit.name])));
+        let shown = ask("show")?.ok_or_else(|| {
             Error::Other("Failed to find required executable \"systemctl\"".into())
         })?;
         let text = shown.out();
@@ -77,7 +85,7 @@ impl<M: Machine> Real<M> {
         let mut exists = !matches!(property("LoadState"), "not-found" | "");
         // Only `is-enabled` knows of init scripts, of templates, and of a systemd that is not running.
         if matches!(enablement.as_str(), "" | "generated" | "bad") {
-            let answer = self.ask(systemctl(unit, "is-enabled"))?.unwrap_or_default();
+            let answer = ask("is-enabled")?.unwrap_or_default();
             enablement = answer.out().lines().last().unwrap_or_default().to_owned();
             exists |= properties.is_empty() && !matches!(enablement.as_str(), "" | "not-found");
         }

@@ -168,11 +168,12 @@ struct Place {
     is_in_role: bool,
     /// Or might be, as a role can be called from anywhere.
     is_in_rescue: bool,
+    is_in_always: bool,
 }
 
 impl Maker {
     fn play(&mut self) -> Value {
-        let place = Place { depth: 0, is_in_role: false, is_in_rescue: false };
+        let place = Place { depth: 0, is_in_role: false, is_in_rescue: false, is_in_always: false };
         let mut play = json!({ "hosts": self.pick(&["all", "all", "all", "web", "h2,db"]), "gather_facts": false });
         self.maybe(12, &mut play, "serial", |this| json!(this.pick(&["1", "2", "50%", "3"])));
         self.maybe(7 * self.harshness, &mut play, "any_errors_fatal", |_| json!(true));
@@ -214,7 +215,10 @@ impl Maker {
 
     fn role(&mut self) {
         let name = self.fresh("role");
-        let tasks = self.tasks(3, Place { depth: 1, is_in_role: true, is_in_rescue: true });
+        let tasks = self.tasks(
+            3,
+            Place { depth: 1, is_in_role: true, is_in_rescue: true, is_in_always: false },
+        );
         let mut parts = json!({ "tasks": tasks });
         self.maybe(50, &mut parts, "defaults", Self::vars);
         self.maybe(30, &mut parts, "vars", Self::vars);
@@ -246,6 +250,7 @@ impl Maker {
         let inner = Place { depth: place.depth + 1, ..place };
         let mut task = match self.rng.usize(..if place.depth < 3 { 100 } else { 62 }) {
             0..55 => self.module(),
+            55..62 if place.is_in_always => json!({ "meta": "flush_handlers" }),
             55..62 if place.is_in_role && self.chance(40) => json!({ "meta": "end_role" }),
             55..62 if place.is_in_rescue => json!({ "meta": "flush_handlers" }),
             55..62 => json!({ "meta": self.pick(META) }),
@@ -289,7 +294,9 @@ impl Maker {
         self.maybe(55, &mut block, "rescue", |this| {
             this.tasks(2, Place { is_in_rescue: true, ..place })
         });
-        self.maybe(40, &mut block, "always", |this| this.tasks(2, place));
+        self.maybe(40, &mut block, "always", |this| {
+            this.tasks(2, Place { is_in_always: true, ..place })
+        });
         self.maybe(5, &mut block, "ignore_errors", |_| json!(true));
         self.maybe(4 * self.harshness, &mut block, "any_errors_fatal", |_| json!(true));
         self.maybe(3 * self.harshness, &mut block, "run_once", |_| json!(true));

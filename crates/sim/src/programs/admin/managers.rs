@@ -1,7 +1,5 @@
 //! `apt-get`, `dnf`, `apk` and `apt-mark`.
 
-use std::sync::Arc;
-
 use understudy_system::{Manager, Operation, Packages, Result, Transaction};
 
 use super::words;
@@ -27,8 +25,13 @@ pub(super) fn transact(
     options: &[&str],
 ) -> Result<i32> {
     let owned = |words: &[&str]| words.iter().map(|&word| word.into()).collect();
-    let transaction =
-        Transaction { manager, operation, packages: owned(names), options: owned(options) };
+    let transaction = Transaction {
+        manager,
+        operation,
+        packages: owned(names),
+        options: owned(options),
+        folder: None,
+    };
     let report = if options.contains(&"-s") {
         p.session.rehearse(&transaction)
     } else {
@@ -120,11 +123,15 @@ fn apt_mark(p: &mut Process) -> Result<i32> {
                 .filter(|(_, it)| it.held)
                 .for_each(|(name, _)| p.println(name));
         }
+        ["manual", ref names @ ..] if p.is_root() => {
+            names.iter().for_each(|name| p.session.host_mut().mark_manual(name));
+        }
+        ["manual", ..] => return p.fail(100, "Could not create temporary file: Permission denied"),
         [verb @ ("hold" | "unhold"), ref names @ ..]
             if p.is_root() && names.iter().all(|name| p.session.host().has_package(name)) =>
         {
             for name in names {
-                hold(p, name, verb == "hold");
+                p.session.host_mut().hold(name, verb == "hold");
                 p.println(if verb == "hold" {
                     format!("{name} set on hold.")
                 } else {
@@ -135,11 +142,4 @@ fn apt_mark(p: &mut Process) -> Result<i32> {
         _ => return p.beyond(),
     }
     Ok(0)
-}
-
-pub(super) fn hold(p: &mut Process, name: &str, held: bool) {
-    if let Some(package) = Arc::make_mut(&mut p.session.host_mut().packages).installed.get_mut(name)
-    {
-        package.held = held;
-    }
 }

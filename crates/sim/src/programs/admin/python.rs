@@ -1,6 +1,6 @@
 //! Of Python, only its version, virtual environments and `pip`.
 
-use understudy_system::{Machine, Manager, Operation, Result};
+use understudy_system::{Manager, Operation, Result};
 use understudy_text::path;
 
 use super::managers::transact;
@@ -41,12 +41,7 @@ fn virtualenv(p: &mut Process) -> Result<i32> {
 
 fn make_environment(p: &mut Process, folder: &str) -> Result<()> {
     let folder = path::absolute(&p.session.identity.current_dir, folder);
-    let ends = folder.match_indices('/').skip(1).map(|(at, _)| &folder[..at]);
-    for ancestor in ends.chain([folder.as_str(), &format!("{folder}/bin")]) {
-        if p.session.metadata(ancestor, true)?.is_none() {
-            p.session.create_dir(ancestor)?;
-        }
-    }
+    p.session.create_dir_all(&format!("{folder}/bin"))?;
     let programs =
         ["bin/pip", "bin/pip3", "bin/python", "bin/python3"].map(|name| (name, Node::program()));
     let others = [

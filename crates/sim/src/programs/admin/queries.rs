@@ -3,7 +3,6 @@
 use understudy_system::{Manager, Package, Result, Wanted};
 use understudy_text::openpgp::Key;
 
-use super::managers::hold;
 use super::words;
 use crate::programs::Table;
 use crate::{Options, Process};
@@ -91,7 +90,9 @@ fn set_selections(p: &mut Process) -> Result<i32> {
     }
     for line in p.read_text("-")?.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [name, wanted @ ("hold" | "install")] => hold(p, name, wanted == "hold"),
+            [name, wanted @ ("hold" | "install")] => {
+                p.session.host_mut().hold(name, wanted == "hold")
+            }
             _ => return p.beyond(),
         }
     }
