@@ -59,7 +59,7 @@ journey("an unknown command is scripted in one click", async (visit) => {
     files: { "site.yml": play("- name: Probe\n  command: appctl version") },
   });
   await it.sees(it.cell("Probe", 1), "not simulated");
-  await it.sees(it.inspector, /for every host:\s*hosts:\s*all:/);
+  await it.sees(it.inspector, /for every host:.*hosts:\s*all:/s);
   await it.press("button", "Script it");
   await it.sees(it.cell("Probe", 1), "changed");
   await it.sees(it.editor, "appctl version");
@@ -113,15 +113,19 @@ journey("a large value is printed in part, which says how much is left out", asy
   assert.match(await it.output(), /The page shows no more.*PLAY RECAP/s);
 });
 
-journey("a failed command shows what it printed, unless under no_log", async (visit) => {
-  const task = (name, more) => `- { name: ${name}, command: ls /none, ignore_errors: true${more} }`;
-  const it = await visit({
-    files: { "site.yml": play(`${task("Open", "")}\n${task("Secret", ", no_log: true")}`) },
-  });
+journey("a command shows what it printed, unless that may hold a secret", async (visit) => {
+  const tasks = `- { name: Open, command: ls /none, ignore_errors: true }
+- { name: Quiet, command: echo hunter2, no_log: true }
+- { name: Vaulted, command: "echo {{ 'hunter2' | vault('key') | unvault('key') }}" }`;
+  const it = await visit({ files: { "site.yml": play(tasks) } });
   await it.cell("Open", 1).click();
   await it.sees(it.inspector, /It printed.*No such file/s);
-  await it.cell("Secret", 1).click();
-  await it.sees(it.inspector, /It printed\s*secret/);
+  for (const task of ["Quiet", "Vaulted"]) {
+    await it.cell(task, 1).click();
+    await it.sees(it.inspector.and(it.page.locator("[aria-busy=false]")), `${task} on web1`);
+    await it.sees(it.inspector, "changed the host");
+    assert.doesNotMatch(await it.inspector.innerText(), /hunter2/);
+  }
 });
 
 journey("a command that cannot start says that the host lacks it", async (visit) => {

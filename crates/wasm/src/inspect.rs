@@ -8,6 +8,7 @@ use understudy_protocol::{
 use understudy_scenario::Recording;
 use understudy_sim::CONTROLLER;
 use understudy_trace::{Attempt, Basis, Level, Status, StepId};
+use understudy_value::Value;
 
 use crate::output;
 use crate::session::Last;
@@ -155,8 +156,8 @@ impl<'a> Subject<'a> {
             script: script.map(for_every_host),
             conditions: convert(conditions),
             facts: self.facts_among(reads),
+            said: result.as_ref().filter(|_| items.is_empty()).and_then(|it| self.said(&it.0)),
             result: result.map(|result| Shown::tree_of(&result.0)),
-            said: self.said(items.len()),
             history: history.map(Into::into).collect(),
             registered,
             action,
@@ -177,15 +178,13 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn said(&self, items: usize) -> Option<Shown> {
-        let is_debug = self.side.run.row(self.step)?.step.module() == "debug";
-        let attempt = self.attempts().nth(self.item.unwrap_or_default());
-        let attempt = attempt.filter(|_| items == 0)?;
-        let printed =
-            |stream: &str| attempt.result.get(stream).filter(|text| text.as_str() != Some(""));
+    /// `result` is the explanation's, which hides what a command may have echoed of a secret.
+    fn said(&self, result: &Value) -> Option<Shown> {
+        let attempt = self.attempts().nth(self.item.unwrap_or_default())?;
+        let printed = |stream: &str| result.get(stream).filter(|text| text.as_str() != Some(""));
         let said = match attempt.status {
             Status::Failed => printed("stderr").or(printed("stdout")),
-            _ if is_debug => sheet::said(attempt),
+            _ if self.side.run.row(self.step)?.step.module() == "debug" => sheet::said(attempt),
             _ => printed("stdout"),
         };
         Some(Shown::tree(&insight::Shown::new(said?, attempt.no_log)))

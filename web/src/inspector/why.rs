@@ -61,9 +61,11 @@ fn offer_script(workspace: &Workspace, script: &Script) -> Html {
     let onclick = workspace.edit(move |_| edit.clone());
     let body = html! {
         <>
-            <p>{"You can give the answer in simulation.yml, for every host:"}</p>
+            <div class="script-head">
+                <p>{"You can give the answer in simulation.yml, for every host:"}</p>
+                <button class="button compact primary" {onclick}>{"Script it"}</button>
+            </div>
             <pre>{script.lines.trim_end()}</pre>
-            <button class="button compact primary" {onclick}>{"Script it"}</button>
         </>
     };
     callout(Tone::Skip, "unknown", body)
