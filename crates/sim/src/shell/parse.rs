@@ -43,7 +43,11 @@ impl Shell<'_> {
 
     fn parse(&self, script: &str) -> Flow<Result<Program, ParseError>> {
         let options = self.parser_options();
-        Ok(match uncached_tokenize_str(script, &options.tokenizer_options()) {
+        let split = |text: &str| uncached_tokenize_str(text, &options.tokenizer_options());
+        // The tokenizer spins on a here-document whose tag is empty, if no word is under way when
+        // the text ends. With one added, it reports the document as unfinished.
+        let fault = script.contains("<<").then(|| split(&format!("{script}\n_")).err()).flatten();
+        Ok(match fault.map_or_else(|| split(script), Err) {
             Ok(tokens) => {
                 limits::check_tokens(&tokens)?;
                 parse_tokens(&tokens, &options)

@@ -22,6 +22,7 @@ fn main() -> Result<ExitCode, std::io::Error> {
         Trial::test("random_commands_and_accounts_agree", agreement::commands)
             .with_ignored_flag(lab.is_err()),
         Trial::test("endless_work_is_stopped", robustness::endless_work),
+        Trial::test("an_empty_here_tag_is_a_syntax_error", robustness::empty_here_tags),
         Trial::test("what_is_not_simulated_says_so", robustness::not_simulated),
     ]);
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())

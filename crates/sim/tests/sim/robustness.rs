@@ -34,6 +34,13 @@ pub(crate) fn endless_work() -> Result<(), Failed> {
     scripts.iter().try_for_each(|script| refused(script))
 }
 
+pub(crate) fn empty_here_tags() -> Result<(), Failed> {
+    for script in ["cat <<'' ", "echo $(cat <<  END ", "cat <<\"\" \\\n"] {
+        assert_eq!(run("sh", script)?.ok(), Some(2), "{script}");
+    }
+    Ok(())
+}
+
 pub(crate) fn not_simulated() -> Result<(), Failed> {
     let scripts = [
         "appctl version",
