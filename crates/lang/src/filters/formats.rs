@@ -19,8 +19,8 @@ pub(super) const FILTERS: Family = &[
     ("tojson", to_html_json),
 ];
 
-/// Checks that data can be written out, and pays for that before it is.
-fn printable(t: &Templar<'_>, value: &Object, indent: usize) -> Result<Value> {
+/// Checks that data can be written out, and pays for that before it is, at a `price` for two bytes.
+fn printable(t: &Templar<'_>, value: &Object, indent: usize, price: usize) -> Result<Value> {
     fn measure(t: &Templar<'_>, value: &Value, margin: usize, indent: usize) -> Result<usize> {
         let _level = t.descend()?;
         let inside = |it| measure(t, it, margin.saturating_add(indent), indent);
@@ -38,7 +38,7 @@ fn printable(t: &Templar<'_>, value: &Object, indent: usize) -> Result<Value> {
         crate::limits::check_text(size.saturating_add(more)).map(|()| size + more)
     }
     let value = t.data(value)?;
-    t.spend(measure(t, &value, 0, indent)? / 2).map(|()| value)
+    t.spend((measure(t, &value, 0, indent)? / 2).saturating_mul(price)).map(|()| value)
 }
 
 fn json_indent(t: &Templar<'_>, indent: &Object) -> Result<Option<String>> {
@@ -70,7 +70,7 @@ fn sorted_plain(t: &Templar<'_>, value: &Object) -> Result<Object> {
 
 fn dump_json(t: &Templar<'_>, value: &Object, style: json::Style<'_>) -> Result<String> {
     let value = if value.shape() == Some(Shape::Range) { &value.members(t)?.into() } else { value };
-    Ok(json::dump(&printable(t, value, style.indent.map_or(0, str::len))?, style))
+    Ok(json::dump(&printable(t, value, style.indent.map_or(0, str::len), 1)?, style))
 }
 
 fn to_json(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Result<Object> {
@@ -202,7 +202,7 @@ fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
     if holds_group(t, value)? {
         fail!("cannot represent a group from groupby: convert each with `| map('list')`");
     }
-    let text = yaml::dump(&printable(t, value, 4)?, style);
+    let text = yaml::dump(&printable(t, value, 4, 8)?, style);
     Ok(match line_break.optional_text()? {
         Some(ending @ ("\r" | "\r\n")) => text.replace('\n', ending).into(),
         _ => text.into(),
