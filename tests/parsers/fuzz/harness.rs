@@ -60,8 +60,8 @@ impl Parser {
     }
 
     /// Holds the input being tried, since a stack overflow leaves no chance to print it.
-    fn latest(&self) -> PathBuf {
-        folder().join(self.name)
+    fn latest(&self, seed: u64) -> PathBuf {
+        folder().join(format!("{}-{seed}", self.name))
     }
 }
 
@@ -77,7 +77,7 @@ pub(super) fn fuzz<const COUNT: usize>(parsers: [Parser; COUNT]) {
 }
 
 fn watch(parser: Parser, time: Option<Duration>, seed: u64) -> Vec<String> {
-    let (name, latest) = (parser.name, parser.latest());
+    let (name, latest) = (parser.name, parser.latest(seed));
     let (pulse, pulses) = mpsc::sync_channel(1);
     let worker = thread::Builder::new().name(latest.display().to_string()).stack_size(STACK);
     let worker = worker.spawn(move || try_all(&parser, time, seed, &|| _ = pulse.try_send(())));
@@ -93,7 +93,7 @@ fn watch(parser: Parser, time: Option<Duration>, seed: u64) -> Vec<String> {
 
 /// One fault for each place that panicked, and each slow input.
 fn try_all(parser: &Parser, time: Option<Duration>, seed: u64, pulse: &dyn Fn()) -> Vec<String> {
-    let (mut rng, latest) = (Rng::with_seed(seed), File::create(parser.latest()).unwrap());
+    let (mut rng, latest) = (Rng::with_seed(seed), File::create(parser.latest(seed)).unwrap());
     let (mut pool, mut faults) = (parser.samples.clone(), BTreeMap::new());
     let (mut rounds, mut accepted) = (0, 0);
     while time.map_or(rounds < ROUNDS, |time| cpu_time() < time) {

@@ -15,7 +15,7 @@ fn documents() {
             yaml::dump(value, yaml::Style::default());
             json::dump(value, json::Style { sort_keys: true, ..json::Style::default() });
         }
-        _ = json::parse_exactly(text);
+        _ = json::parse(text);
         is_accepted(parsed, text)
     })]);
 }
