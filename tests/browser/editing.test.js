@@ -117,6 +117,6 @@ journey(
   async (visit) => {
     const again = "- include_tasks: again.yml";
     const it = await visit({ files: { "site.yml": play(again), "again.yml": again } });
-    await it.sees(it.page.locator(".reason"), "more than 600 deep");
+    await it.sees(it.page.getByRole("alert"), "more than 600 deep");
   },
 );

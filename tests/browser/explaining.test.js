@@ -123,7 +123,7 @@ journey("a command shows what it printed, unless that may hold a secret", async 
   for (const task of ["Quiet", "Vaulted"]) {
     await it.cell(task, 1).click();
     await it.sees(it.inspector.and(it.page.locator("[aria-busy=false]")), `${task} on web1`);
-    await it.sees(it.inspector, "changed the host");
+    await it.sees(it.inspector, "It printed");
     assert.doesNotMatch(await it.inspector.innerText(), /hunter2/);
   }
 });
