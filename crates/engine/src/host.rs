@@ -37,7 +37,7 @@ pub(crate) struct State {
     /// After a handler fails, the next flush takes up the list from the one that follows it.
     pub(crate) handlers_resume_at: usize,
     /// Roles of which a task has run in this play, and whether they have been run to the end.
-    pub(crate) roles: Vec<(Arc<Role>, bool)>,
+    pub(crate) roles: FxHashMap<Arc<Role>, bool>,
 }
 
 /// Whether a host takes the next task.

@@ -12,6 +12,7 @@ mod loader;
 mod model;
 mod play;
 mod role;
+mod role_identity;
 mod role_search;
 mod tags;
 mod task;

@@ -1,6 +1,6 @@
 //! Loading a role, and laying out its tasks and variables.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use understudy_text::path;
 use understudy_trace::{Enclosure, EnclosureKind, Level};
@@ -22,7 +22,8 @@ pub struct Role {
     pub dependencies: Vec<Arc<Role>>,
     pub allow_duplicates: bool,
     /// Entries that are equal in this are the same role, which runs once a play.
-    pub identity: Map,
+    pub(crate) identity: Map,
+    pub(crate) digest: OnceLock<u64>,
     defaults: Layer,
     vars: Layer,
     entry_vars: Option<Arc<Map>>,
@@ -181,6 +182,7 @@ impl Loader<'_> {
                 "keywords" => ["when", "tags", "vars"].iter().map(|key| keywords.get(*key)).collect::<Value>(),
                 "parts" => format!("{parts:?}"),
             },
+            digest: OnceLock::new(),
             allow_duplicates: meta
                 .get("allow_duplicates")
                 .and_then(Value::to_flag)

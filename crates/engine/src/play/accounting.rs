@@ -59,9 +59,8 @@ impl Batch<'_> {
             .role
             .as_ref()
             .filter(|_| !matches!(status, Status::Skipped | Status::Unreachable))
-            && !state.roles.iter().rev().any(|(role, _)| Arc::ptr_eq(role, &used.role))
         {
-            state.roles.push((used.role.clone(), false));
+            state.roles.entry(used.role.clone()).or_default();
         }
         let notified_by = walk
             .notifiers

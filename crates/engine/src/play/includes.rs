@@ -55,7 +55,11 @@ impl Batch<'_> {
     pub(super) fn include(&self, include: StepId, loaded: &[Included], walk: &Walk) -> Abortable {
         let not_taken = Absence::IncludeNotTaken { include };
         loaded.iter().try_for_each(|Included { nodes, hosts }| {
-            self.nested(nodes, walk.only(hosts, &not_taken))
+            let explains = self.run.explains();
+            self.nested(
+                nodes,
+                if explains { walk.only(hosts, &not_taken) } else { walk.narrowed(hosts) },
+            )
         })
     }
 

@@ -60,6 +60,16 @@ impl Walk {
         }
     }
 
+    /// As [`Walk::only`] for some of its own hosts, but without going through the others.
+    pub(super) fn narrowed(&self, hosts: &[Arc<Host>]) -> Self {
+        Self {
+            frame: self.frame.clone(),
+            notifiers: self.notifiers.clone(),
+            repeating: self.repeating.clone(),
+            ..Self::new(hosts)
+        }
+    }
+
     pub(super) fn only(&self, wanted: &[Arc<Host>], otherwise: &Absence) -> Self {
         let wanted: FxHashSet<&str> = wanted.iter().map(|host| &*host.name).collect();
         self.without(|host| {
@@ -151,14 +161,7 @@ impl Batch<'_> {
     }
 
     fn role(&self, role: &Arc<Role>, body: &[Node], outer: &Walk) -> Abortable {
-        let is_same = |other: &Arc<Role>| other.identity == role.identity;
-        let has_run = |host: &&Arc<Host>| {
-            host.state
-                .lock()
-                .roles
-                .iter()
-                .any(|(other, is_complete)| *is_complete && is_same(other))
-        };
+        let has_run = |host: &&Arc<Host>| host.state.lock().roles.get(role) == Some(&true);
         let mut walk = outer.running();
         walk.repeating = walk
             .hosts
@@ -174,11 +177,7 @@ impl Batch<'_> {
                 let frame = outer.frame.inner(Ahead::default(), false);
                 frame.close();
                 (state.flow, state.position) = (Flow::Running, Position { frame, failures: 0 });
-                state
-                    .roles
-                    .iter_mut()
-                    .filter(|(other, _)| is_same(other))
-                    .for_each(|(_, is_complete)| *is_complete = true);
+                state.roles.entry(role.clone()).and_modify(|is_complete| *is_complete = true);
             }
         }
         Ok(())
