@@ -34,11 +34,13 @@ thread_local! {
     static PANIC: RefCell<Option<(String, String)>> = const { RefCell::new(None) };
 }
 
+/// Tells whether the input was accepted.
+type Read = dyn Fn(&[u8]) -> bool + Send;
+
 pub(super) struct Parser {
     name: &'static str,
     samples: Vec<Vec<u8>>,
-    /// Whether the input was accepted.
-    read: Box<dyn Fn(&[u8]) -> bool + Send>,
+    read: Box<Read>,
 }
 
 impl Parser {
