@@ -16,9 +16,9 @@ use granit_parser::{ErrorKind, Parser, ScanError};
 use serde::de::IgnoredAny;
 
 use self::builder::Builder;
-pub use advice::curly_quotes;
 pub use self::dump::{Scalars, Style, dump};
 use crate::{FileName, Problem, Span, Value};
+pub use advice::curly_quotes;
 
 pub const MAX_BYTES: usize = 32 << 20;
 const MAX_DEPTH: usize = 100;
