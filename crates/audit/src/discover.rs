@@ -2,7 +2,7 @@
 
 use understudy_controller::Controller;
 use understudy_text::path;
-use understudy_value::{FileName, Problem, Span, Value, yaml};
+use understudy_value::{FileName, Problem, Span, yaml};
 
 /// Folders that hold no tasks, or only tests that need a set-up of their own.
 const DATA_FOLDERS: [&str; 10] = [
@@ -84,14 +84,8 @@ fn is_playbook(controller: &dyn Controller, file: &str) -> bool {
         controller.entry(file).is_some_and(|it| (1..=yaml::MAX_BYTES as u64).contains(&it.size));
     let bytes = is_readable.then(|| controller.read(file).ok()).flatten().unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let starts_a_play = |key: &Value| {
-        matches!(understudy_text::short_name(&key.to_string()), "hosts" | "import_playbook")
-    };
     match yaml::parse(&text, FileName::default(), false) {
-        Ok(document) => {
-            let entries = document.as_list().into_iter().flatten().filter_map(Value::as_map);
-            entries.flat_map(|entry| entry.keys()).any(starts_a_play)
-        }
+        Ok(document) => understudy_playbook::is_playbook(&document),
         Err(_) => text.contains("hosts:"),
     }
 }

@@ -48,7 +48,7 @@ impl Job {
 
     /// Whether `--tags` and `--skip-tags` let the task run.
     pub fn selects(&self, task: &Task) -> bool {
-        task.heritage.is_handler || self.shared.tags.selects(&task.heritage.tags)
+        self.shared.tags.selects_task(task)
     }
 
     /// Whether the play is known to have hosts before anything has run.

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use rustix::fs::Mode;
 use rustix::process;
-use understudy_system::Identity;
+use understudy_system::{Identity, User};
 
 /// Read once, because the umask can only be read by setting it.
 pub(crate) static IDENTITY: LazyLock<Identity> = LazyLock::new(|| {
@@ -29,10 +29,7 @@ pub(crate) static IDENTITY: LazyLock<Identity> = LazyLock::new(|| {
 
 /// A user's name and home. A static binary cannot ask the C library, so this reads the file.
 fn account(uid: u32) -> Option<(String, String)> {
-    fs::read_to_string("/etc/passwd").ok()?.lines().find_map(|line| {
-        let [name, _, id, _, _, home, _] = line.split(':').collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        (id.parse() == Ok(uid)).then(|| (name.to_owned(), home.to_owned()))
-    })
+    let accounts = fs::read_to_string("/etc/passwd").ok()?;
+    let user = accounts.lines().filter_map(User::parse).find(|user| user.uid == uid)?;
+    Some((user.name, user.home))
 }

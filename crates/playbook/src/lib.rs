@@ -23,6 +23,7 @@ pub use heritage::{Guard, Heritage};
 pub use include::{Expansion, RoleRequest, included_name};
 pub use loader::{Context, Fault, Loader, Refusal, check_variable_name};
 pub use model::{Block, Loop, Node, Play, Playbook, Register, Retry, Task};
+pub use play::is_playbook;
 pub use role::{Role, RoleUse};
 pub use tags::TagSelection;
 pub use understudy_trace::Layer;

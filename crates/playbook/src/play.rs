@@ -19,6 +19,13 @@ struct Imported {
     vars: Map,
 }
 
+/// Whether a YAML document is a list of plays, as opposed to tasks or variables.
+pub fn is_playbook(document: &Value) -> bool {
+    let entries = document.as_list().into_iter().flatten().filter_map(Value::as_map);
+    let mut keys = entries.flat_map(|entry| entry.keys()).filter_map(Value::as_str);
+    keys.any(|key| matches!(short_name(key), "hosts" | "import_playbook"))
+}
+
 impl Loader<'_> {
     pub fn playbook(self, given: &str) -> Result<Playbook, Refusal> {
         let file = self.project.absolute(given);

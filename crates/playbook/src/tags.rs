@@ -15,6 +15,11 @@ pub struct TagSelection {
 }
 
 impl TagSelection {
+    /// Handlers are chosen by notification alone.
+    pub fn selects_task(&self, task: &crate::Task) -> bool {
+        task.heritage.is_handler || self.selects(&task.heritage.tags)
+    }
+
     pub fn selects(&self, tags: &[Tag]) -> bool {
         let has = |name: &str| {
             tags.iter().any(|tag| *tag.name == *name) || (tags.is_empty() && name == "untagged")

@@ -102,12 +102,7 @@ impl Scenario {
     fn is_playbook(&self, name: &str) -> bool {
         let plays =
             self.text(name).and_then(|text| yaml::parse(text, FileName::default(), false).ok());
-        let first = plays.as_ref().and_then(|plays| plays.as_list()?.first());
-        first.is_some_and(|play| {
-            ["hosts", "import_playbook", "ansible.builtin.import_playbook"]
-                .iter()
-                .any(|key| play.get(key).is_some())
-        })
+        plays.as_ref().is_some_and(understudy_playbook::is_playbook)
     }
 }
 

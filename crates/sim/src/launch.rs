@@ -1,6 +1,7 @@
 //! Starting a program: finding it on `PATH`, and running its script or its simulation.
 
 use understudy_system::{Command, Errno, Error, Output, Result};
+use understudy_text::shell::interpreter;
 
 use crate::description::command_line;
 use crate::files::{Access, Caller, Content};
@@ -186,12 +187,4 @@ impl Session {
         })?;
         Ok(())
     }
-}
-
-/// The program and the one argument that a `#!` line names.
-fn interpreter(script: &[u8]) -> Option<Vec<String>> {
-    let line = script.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
-    let line = String::from_utf8_lossy(line);
-    let words = line.trim_matches([' ', '\t']).splitn(2, [' ', '\t']);
-    Some(words.map(|word| word.trim_start().to_owned()).collect())
 }

@@ -32,3 +32,13 @@ pub fn in_string(text: &str) -> Option<(char, &str)> {
         (letter, rest) => Some((control_character(letter)?, rest)),
     }
 }
+
+/// As [`in_string`], with octal escapes. An unknown escape keeps its backslash.
+pub fn in_literal(text: &str) -> Option<(char, &str)> {
+    let (octal, rest) = text.split_at(text.chars().take(3).take_while(|c| c.is_digit(8)).count());
+    match u32::from_str_radix(octal, 8) {
+        Ok(code) => Some((char::from_u32(code)?, rest)),
+        Err(_) if text.is_empty() || text.starts_with(['x', 'u', 'U']) => in_string(text),
+        Err(_) => in_string(text).or(Some(('\\', text))),
+    }
+}

@@ -67,3 +67,11 @@ pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let quoted: Vec<_> = words.into_iter().map(|word| quote(word.as_ref()).into_owned()).collect();
     quoted.join(" ")
 }
+
+/// The program and the one argument that a `#!` line names, as Linux reads it.
+pub fn interpreter(script: &[u8]) -> Option<Vec<String>> {
+    let line = script.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let line = String::from_utf8_lossy(line);
+    let words = line.trim_matches([' ', '\t']).splitn(2, [' ', '\t']);
+    Some(words.map(|word| word.trim_start().to_owned()).collect())
+}

@@ -16,6 +16,6 @@ pub mod yaml;
 pub use evaluation::{Evaluation, Operand};
 pub use map::Map;
 pub use problem::{Problem, closest};
-pub use python::{float_repr, text_repr};
+pub use python::{MAX_DIGITS, float_repr, text_repr};
 pub use span::{FileName, Span};
 pub use value::{Data, Marks, Value};

@@ -6,6 +6,9 @@ use chrono::{Datelike, FixedOffset, NaiveDateTime, Timelike};
 
 use crate::{Data, Value};
 
+/// Python reads no longer integer.
+pub const MAX_DIGITS: usize = 4300;
+
 impl Value {
     pub fn repr(&self) -> String {
         format!("{self:?}")

@@ -83,6 +83,7 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
     };
     let view = Arc::new(PlayView { name: opening.name.as_str().into(), ..view.clone() });
 
+    let mut afterwards = ControlFlow::Continue(());
     for hosts in rules.batches(&everyone) {
         announce(hosts);
         let batch = Batch {
@@ -106,13 +107,16 @@ pub(crate) fn run(run: &Run<'_>, play: &Arc<Play>) -> Abortable<ControlFlow<()>>
         run.note_outcome(has_given_up);
         hosts.iter().for_each(|host| failure::settle(host));
         // Ansible counts only the hosts that this batch lost, but against all that it names.
-        if has_given_up || lost().saturating_sub(lost_before) == hosts.len() {
+        // So giving up on a batch that held an earlier failure still leaves the later batches to run.
+        if lost().saturating_sub(lost_before) == hosts.len() {
             return Ok(ControlFlow::Break(()));
+        } else if has_given_up {
+            afterwards = ControlFlow::Break(());
         } else if batch.play_has_ended.into_inner() {
             break;
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(afterwards)
 }
 
 impl Batch<'_> {

@@ -45,7 +45,7 @@ impl Batch<'_> {
     ) -> Abortable<Option<(StepId, Vec<Included>)>> {
         self.run.check_interrupt()?;
         let hosts: Vec<_> = walk.hosts.iter().filter(|host| host.is_running()).cloned().collect();
-        let left_out = if !self.is_selected(task) {
+        let left_out = if !self.run.shared.tags.selects_task(task) {
             Some(Absence::Tags)
         } else {
             hosts.first().and_then(|_| self.passed_over(task, kind))
@@ -132,11 +132,6 @@ impl Batch<'_> {
             *slots[index].lock() = Some(on_host(&hosts[index]))
         });
         slots.into_iter().filter_map(Mutex::into_inner).collect()
-    }
-
-    /// Handlers are chosen by notification alone.
-    pub(super) fn is_selected(&self, task: &Task) -> bool {
-        task.heritage.is_handler || self.run.shared.tags.selects(&task.heritage.tags)
     }
 
     /// By `--start-at-task` or `--step`.

@@ -151,7 +151,7 @@ impl Batch<'_> {
     /// Tags can empty a `rescue`, which then rescues nothing.
     fn has_work(&self, nodes: &[Node]) -> bool {
         nodes.iter().any(|node| match node {
-            Node::Task(task) => self.is_selected(task),
+            Node::Task(task) => self.run.shared.tags.selects_task(task),
             Node::Block(Block { body, rescue, always }) => {
                 [body, rescue, always].into_iter().any(|part| self.has_work(part))
             }

@@ -2,10 +2,10 @@
 
 use num_bigint::BigInt;
 use understudy_text::escapes;
+use understudy_value::MAX_DIGITS;
 use understudy_value::{Data, Map, Marks, Value};
 
 const MAX_DEPTH: usize = 100;
-const MAX_DIGITS: usize = 4300;
 
 /// The value, and everything in it, takes the position and marks of `place`.
 pub(super) fn parse(text: &str, place: &Value) -> Value {
@@ -101,7 +101,7 @@ impl Reader<'_> {
             match chars.next()? {
                 '\\' if start.starts_with(['r', 'R']) => text.extend(['\\', chars.next()?]),
                 '\\' => {
-                    let (c, after) = escape(chars.as_str())?;
+                    let (c, after) = escapes::in_literal(chars.as_str())?;
                     text.push(c);
                     chars = after.chars();
                 }
@@ -123,15 +123,6 @@ impl Reader<'_> {
             "None" => Some(Value::null()),
             _ => number(&word.to_ascii_lowercase()),
         }
-    }
-}
-
-fn escape(text: &str) -> Option<(char, &str)> {
-    let (octal, rest) = text.split_at(text.chars().take(3).take_while(|c| c.is_digit(8)).count());
-    match u32::from_str_radix(octal, 8) {
-        Ok(code) => Some((char::from_u32(code)?, rest)),
-        Err(_) if text.starts_with(['x', 'u', 'U']) => escapes::in_string(text),
-        Err(_) => escapes::in_string(text).or(Some(('\\', text))),
     }
 }
 

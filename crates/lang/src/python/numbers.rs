@@ -2,13 +2,11 @@
 
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
+use understudy_value::MAX_DIGITS;
 
 use super::Method;
 use crate::object::{Kind, Object};
 use crate::{Error, Result};
-
-/// As many digits as Python will convert.
-const MAX_DIGITS: usize = 4300;
 
 /// `int(text, base)`. Base 0 goes by the prefix.
 pub(crate) fn parse_int(text: &str, base: u32) -> Option<BigInt> {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use minijinja::machinery::{Span, ast};
 use minijinja::value::ValueKind;
 use num_bigint::BigInt;
+use understudy_text::escapes;
 use understudy_value::{Marks, Value};
 
 use super::{Application, Argument, CAPTURED, Expr, ExprKind, Fault, Lowering, is_template};
@@ -275,32 +276,10 @@ pub(super) fn unescape(written: &str) -> Option<String> {
     let mut rest = written;
     while let Some((before, after)) = rest.split_once('\\') {
         text.push_str(before);
-        let code = |digits: &str, radix| char::from_u32(u32::from_str_radix(digits, radix).ok()?);
-        let hex = |length: usize| Some((code(after.get(1..=length)?, 16)?, length + 1));
-        let (c, length) = match after.chars().next()? {
-            '\n' => {
-                rest = &after[1..];
-                continue;
-            }
-            c @ ('\\' | '\'' | '"') => (c, 1),
-            'a' => ('\x07', 1),
-            'b' => ('\x08', 1),
-            'f' => ('\x0c', 1),
-            'n' => ('\n', 1),
-            'r' => ('\r', 1),
-            't' => ('\t', 1),
-            'v' => ('\x0b', 1),
-            'x' => hex(2)?,
-            'u' => hex(4)?,
-            'U' => hex(8)?,
-            '0'..='7' => {
-                let length = after.bytes().take(3).take_while(|b| matches!(b, b'0'..=b'7')).count();
-                (code(&after[..length], 8)?, length)
-            }
-            _ => ('\\', 0),
+        rest = match after.strip_prefix('\n') {
+            Some(next_line) => next_line,
+            None => escapes::in_literal(after).inspect(|(c, _)| text.push(*c))?.1,
         };
-        text.push(c);
-        rest = &after[length..];
     }
     Some(text + rest)
 }

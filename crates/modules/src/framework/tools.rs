@@ -12,8 +12,11 @@ impl Host<'_> {
 
     /// The path of a program, looked for as [`Host::tool`] does.
     pub(crate) fn which(&self, name: &str) -> Outcome<Option<String>> {
-        let folders =
-            self.env("PATH").unwrap_or("/usr/bin:/bin").split(':').chain(["/usr/sbin", "/sbin"]);
+        let folders = self.env("PATH").unwrap_or("/usr/bin:/bin").split(':').chain([
+            "/usr/sbin",
+            "/sbin",
+            "/usr/local/sbin",
+        ]);
         let mut unknown = None;
         for path in folders.map(|folder| understudy_text::path::join(folder, name)) {
             match self.exists(&path) {
@@ -25,13 +28,18 @@ impl Host<'_> {
         unknown.map_or(Ok(None), |error| Err(error.into()))
     }
 
-    /// The text of a file of settings, which need not exist.
-    pub(crate) fn text_or_empty(&self, path: &str) -> Outcome<String> {
+    /// The text of a file of settings, or `None` if there is no such file.
+    pub(crate) fn text(&self, path: &str) -> Outcome<Option<String>> {
         match self.system().read(path) {
-            Err(error) if error.is(Errno::NotFound) => Ok(String::new()),
+            Err(error) if error.is(Errno::NotFound) => Ok(None),
             content => String::from_utf8(content?)
+                .map(Some)
                 .map_err(|_| Failure::new(format!("{path} is not UTF-8 text"))),
         }
+    }
+
+    pub(crate) fn text_or_empty(&self, path: &str) -> Outcome<String> {
+        self.text(path).map(Option::unwrap_or_default)
     }
 
     /// Runs a program that changes nothing.

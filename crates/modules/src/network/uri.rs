@@ -58,8 +58,7 @@ fn prepare(request: &mut Request, task: &dyn Task) -> Outcome<()> {
 }
 
 fn run(args: &Args, host: &mut Host) -> Outcome {
-    for (name, wanted, words) in [("creates", true, "exists"), ("removes", false, "does not exist")]
-    {
+    for (name, wanted, words) in crate::programs::GUARDS {
         if let Some(path) = args.filled(name)
             && host.exists(path)? == wanted
         {

@@ -40,7 +40,7 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// Each parameter, whether its path must exist to satisfy it, and the words for that.
-pub(super) const GUARDS: [(&str, bool, &str); 2] =
+pub(crate) const GUARDS: [(&str, bool, &str); 2] =
     [("creates", true, "exists"), ("removes", false, "does not exist")];
 
 fn run(args: &Args, host: &mut Host) -> Outcome {

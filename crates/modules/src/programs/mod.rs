@@ -8,6 +8,8 @@ mod raw;
 mod script;
 mod shell;
 
+pub(crate) use command::GUARDS;
+
 use crate::Module;
 
 pub(crate) use command::unstarted;

@@ -84,9 +84,6 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
 
 /// What its first line names. Started through that, a script runs on a `noexec` mount too.
 fn interpreter(source: Source) -> String {
-    let Source::Bytes([b'#', b'!', rest @ ..]) = source else { return String::new() };
-    let line =
-        String::from_utf8_lossy(rest.split(|byte| *byte == b'\n').next().unwrap_or_default());
-    let words = line.trim_matches([' ', '\t']).splitn(2, [' ', '\t']);
-    shell::join(words.map(|word| word.trim_start()))
+    let Source::Bytes(script) = source else { return String::new() };
+    shell::join(shell::interpreter(script).iter().flatten().map(String::as_str))
 }

@@ -40,7 +40,7 @@ struct Key {
 fn run(args: &Args, host: &mut Host) -> Outcome {
     let wanted = wanted_keys(args, host)?;
     let (user, file) = locate(args, host)?;
-    let before = super::read(host, &file)?.unwrap_or_default();
+    let before = host.text_or_empty(&file)?;
     // What is no key, such as a comment, stays as it is.
     let old = before.lines().map(|line| Key::parse(line).ok_or(line)).collect_vec();
     let mut entries = old.clone();

@@ -41,7 +41,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     let file = args.filled("cron_file").map(|name| path::join("/etc/cron.d", name));
     check(args, host, file.as_deref())?;
     let before = match &file {
-        Some(file) => super::read(host, file)?.unwrap_or_default(),
+        Some(file) => host.text_or_empty(file)?,
         None => read_crontab(args, host)?,
     };
     let old: Vec<String> = before.lines().map(str::to_owned).collect();

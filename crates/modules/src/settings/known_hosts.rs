@@ -47,7 +47,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
         }
         given => given.flatten(),
     };
-    let old = super::read(host, file)?;
+    let old = host.text(file)?;
     let before = old.as_deref().unwrap_or_default();
     let rival = |line: &str| {
         let is_like = |entry: &Entry| {

@@ -12,8 +12,6 @@ mod mount;
 mod sysctl;
 mod timezone;
 
-use understudy_system::Errno;
-
 use crate::files::{Encoding, Source, Writer, Written, through_link};
 use crate::framework::*;
 
@@ -33,14 +31,6 @@ pub(crate) static MODULES: &[&Module] = &[
 
 const STATE: Parameter =
     text("state", "Whether it should be there").choices(&["absent", "present"]).default("present");
-
-/// `None` if there is no such file.
-fn read(host: &Host, path: &str) -> Outcome<Option<String>> {
-    match host.system().read(path) {
-        Err(error) if error.is(Errno::NotFound) => Ok(None),
-        bytes => Encoding::UTF8.decode(&bytes?).map(Some),
-    }
-}
 
 fn write(host: &mut Host, writer: &Writer, path: &str, text: &str) -> Outcome<Written> {
     writer.write(host, &through_link(host, path)?, Source::Bytes(&Encoding::UTF8.encode(text)?))

@@ -91,7 +91,7 @@ impl Mount<'_> {
             args.str("passno"),
         ];
         let wanted = fields.map(escaped);
-        let before = super::read(host, self.fstab)?.unwrap_or_default();
+        let before = host.text_or_empty(self.fstab)?;
         let (mut lines, mut is_found, mut differs) = (Vec::new(), false, false);
         for line in before.lines() {
             let fields: Vec<_> =
@@ -214,7 +214,7 @@ impl Mount<'_> {
 
     /// What is mounted there, as the kernel spells it.
     fn mounted_source(&self, host: &Host) -> Outcome<Option<String>> {
-        let Some(table) = super::read(host, "/proc/mounts")? else {
+        let Some(table) = host.text("/proc/mounts")? else {
             return Err(Failure::unsupported(
                 "Understudy can mount only where there is a /proc/mounts",
             ));

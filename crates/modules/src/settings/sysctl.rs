@@ -33,7 +33,7 @@ fn run(args: &Args, host: &mut Host) -> Outcome {
     if name.is_empty() || value == Some("") {
         return fail!("{} cannot be blank", if name.is_empty() { "name" } else { "value" });
     }
-    let text = super::read(host, file)?.unwrap_or_default();
+    let text = host.text_or_empty(file)?;
     let written = text.lines().filter_map(setting).rfind(|(key, _)| *key == name);
     let file_differs = written.map(|(_, value)| value) != value;
     let is_live = args.is("sysctl_set") || args.is("reload");

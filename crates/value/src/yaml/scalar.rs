@@ -1,14 +1,12 @@
 //! The types of scalars, by YAML 1.1's rules.
 
+use crate::MAX_DIGITS;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use num_bigint::BigInt;
 
 use super::timestamp;
 use crate::{Data, Value};
-
-/// Python refuses longer integers too, as reading them takes quadratic time.
-const MAX_DIGITS: usize = 4300;
 
 /// The meaning of unquoted text.
 pub(super) fn resolve(text: &str) -> Result<Data, String> {
