@@ -69,11 +69,11 @@ fn is_in_name(letter: char) -> bool {
 }
 
 pub(super) fn check_word(word: &str) -> Flow<()> {
-    check_syntax(word.as_bytes(), None)
+    check_syntax(word, None)
 }
 
 pub(super) fn check_document(text: &str) -> Flow<()> {
-    check_syntax(text.as_bytes(), Some(b'"'))
+    check_syntax(text, Some(b'"'))
 }
 
 /// Expressions nest by their operators too.
@@ -86,27 +86,30 @@ pub(super) fn check_expression(text: &str) -> Flow<()> {
 }
 
 /// `around` is a quote that encloses the whole text.
-fn check_syntax(mut text: &[u8], around: Option<u8>) -> Flow<()> {
-    let (mut closers, mut previous) = (Vec::new(), 0);
-    while let Some(&byte) = text.split_off_first() {
-        let is_quoted = closers.last().copied().or(around) == Some(b'"');
+fn check_syntax(text: &str, around: Option<u8>) -> Flow<()> {
+    let is_quote = |byte: &u8| matches!(byte, b'"' | b'\'');
+    let (mut rest, mut closers, mut previous) = (text.as_bytes(), Vec::new(), 0);
+    while let Some(&byte) = rest.split_off_first() {
+        let inside = closers.last().copied().or(around);
+        // Single quotes inside an expansion count for nothing if that turns out to be malformed.
+        let expands = previous == b'$' && b"({[".contains(&byte) && closers != b"'";
         match byte {
             _ if closers.last() == Some(&byte) => _ = closers.pop(),
-            b'\\' => _ = text.split_off_first(),
-            _ if is_quoted && (previous != b'$' || !b"({[".contains(&byte)) => {}
-            b'\'' => text = text.splitn(2, |byte| *byte == b'\'').nth(1).unwrap_or(text),
-            b'"' => closers.push(b'"'),
+            b'\\' if inside != Some(b'\'') => _ = rest.split_off_first(),
+            _ if inside.as_ref().is_some_and(is_quote) && !expands => {}
+            b'"' | b'\'' => closers.push(byte),
             b'(' => closers.push(b')'),
             b'{' => closers.push(b'}'),
             b'[' => closers.push(b']'),
             _ => {}
         }
-        if closers.iter().filter(|closer| **closer != b'"').count() > MAX_BRACKETS {
+        if closers.iter().filter(|closer| !is_quote(closer)).count() > MAX_BRACKETS {
             return too_deep("brackets", MAX_BRACKETS);
         }
         previous = byte;
     }
-    Ok(())
+    // With something left open, the parser tries the quoted text as syntax too.
+    if closers.is_empty() { Ok(()) } else { check_brackets(text, MAX_BRACKETS) }
 }
 
 /// Counts every bracket, quoted or not.

@@ -25,6 +25,8 @@ pub(crate) fn endless_work() -> Result<(), Failed> {
         nested("echo $(", ")"),
         "{ echo }; ".repeat(5_000),
         "case a in a) ".repeat(30) + &"esac; ".repeat(30),
+        format!("cat <<END\n$(a '{}'\nEND", "$(a ".repeat(40)),
+        format!("cat <<END\n$(a '{}'\nEND", "(".repeat(60)),
         "while ".repeat(20_000),
         format!("echo {}", "$[".repeat(100) + &"]".repeat(100)),
         format!("{}=1", "a[".repeat(100)),
