@@ -16,7 +16,7 @@ use understudy_value::Problem;
 /// Whether it is a success. An error must point into the text.
 fn is_accepted<T>(result: Result<T, Problem>, text: &str) -> bool {
     if let Err(Problem { span, message, .. }) = &result {
-        let lines = text.split(['\n', '\r']).count() as u32;
+        let lines = understudy_text::lines::split(text).count() as u32 + 1;
         assert!(span.is_known() && span.line <= lines + 1, "{span}: {message}");
     }
     result.is_ok()
