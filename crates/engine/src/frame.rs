@@ -63,6 +63,10 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    pub(crate) fn is_within(&self, frame: &Frame) -> bool {
+        self.frame.outwards().any(|outer| std::ptr::eq(outer, frame))
+    }
+
     pub(crate) fn passes_rescue_after(&self, frame: &Arc<Frame>) -> bool {
         Arc::ptr_eq(&self.frame, frame) && self.failures > 1
     }

@@ -172,13 +172,15 @@ impl Loader<'_> {
         let role = Arc::new(role);
         let is_public_by_default =
             !request.is_dynamic && !self.project.settings().private_role_vars;
-        if request.is_public.unwrap_or(is_public_by_default) {
-            self.play.borrow_mut().public_roles.push(role.clone());
-        }
         // The calling role's parameters beat even the include's own variables.
         outer.include_params.extend(outer.role.as_ref().map(|used| used.role.params.clone()));
         outer.calling_roles.extend(outer.role.clone());
-        self.role_nodes(&role, &outer)
+        let nodes = self.role_nodes(&role, &outer);
+        // It comes after the roles that it imports, so its variables beat theirs.
+        if request.is_public.unwrap_or(is_public_by_default) {
+            self.play.borrow_mut().public_roles.push(role);
+        }
+        nodes
     }
 
     /// Looks beside the file that names it, then outwards. If it is nowhere, the last place tried.

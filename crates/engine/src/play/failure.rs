@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashSet;
 use understudy_trace::{Event, Skip, Status, StepId};
+use understudy_value::Span;
 
 use super::Batch;
 use super::step::Started;
@@ -64,8 +65,13 @@ impl Batch<'_> {
     }
 
     /// Fails the hosts that have not failed in this task, though the recap does not say so.
-    pub(super) fn fail_the_rest(&self, started: &Started, failed: &FxHashSet<Arc<str>>, times: u8) {
-        let at = started.step.id;
+    pub(super) fn fail_the_rest(
+        &self,
+        at: StepId,
+        span: Span,
+        failed: &FxHashSet<Arc<str>>,
+        times: u8,
+    ) {
         let mut culprits = self.hosts.iter().filter(|host| failed.contains(&host.name));
         let is_beyond_rescue = culprits.any(|host| host.state.lock().is_beyond_rescue);
         let mut stranded = Vec::new();
@@ -90,24 +96,24 @@ impl Batch<'_> {
                 "this failure also fails {hosts}. Ansible would send them back, out of step, to \
                  the `rescue` of a block that they had finished; here they do not go back"
             );
-            self.run.warn(started.task.span, difference);
+            self.run.warn(span, difference);
         }
     }
 
     /// `max_fail_percentage`. Those that are given up may still have a `rescue` or an `always`.
-    pub(super) fn check_failure_limit(&self, started: &Started, failed: &FxHashSet<Arc<str>>) {
+    pub(super) fn check_failure_limit(&self, at: StepId, span: Span, failed: &FxHashSet<Arc<str>>) {
         let Some(limit) = self.rules.max_fail_percentage.filter(|_| !self.rules.is_free) else {
             return;
         };
         let written_off = || self.hosts.iter().filter(|host| host.is_written_off()).count();
         if written_off() as f64 / self.hosts.len() as f64 > limit / 100.0 {
-            self.fail_the_rest(started, failed, 1);
+            self.fail_the_rest(at, span, failed, 1);
             self.has_given_up.store(true, Ordering::Relaxed);
             (self.run.emit)(Event::NoHostsLeft);
         }
         let reachable = || self.hosts.iter().filter(|host| !host.is_unreachable());
         if self.has_given_up.load(Ordering::Relaxed) && written_off() >= reachable().count() {
-            reachable().for_each(|host| host.set_flow(Flow::Stopped(started.step.id)));
+            reachable().for_each(|host| host.set_flow(Flow::Stopped(at)));
             (self.run.emit)(Event::NoHostsLeft);
         }
     }
@@ -134,6 +140,7 @@ pub(super) fn rescue(host: &Host, body: &Arc<Frame>) -> bool {
     let mut state = host.state.lock();
     let is_due = matches!(state.flow, Flow::Failing(_))
         && !state.is_beyond_rescue
+        && state.position.is_within(body)
         && !state.position.passes_rescue_after(body);
     if is_due {
         state.flow = Flow::Running;

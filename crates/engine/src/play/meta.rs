@@ -62,7 +62,7 @@ impl Batch<'_> {
                 why: Absence::RunOnce { by: hosts[0].name.clone() },
             });
         }
-        self.check_failure_limit(started, &Default::default());
+        self.check_failure_limit(step, task.span, &Default::default());
         match agreed.is_empty() {
             true => Ok(()),
             false => self.steer(started, &action, &agreed, walk),

@@ -26,7 +26,7 @@ pub(crate) use opening::Opening;
 use self::handlers::Handlers;
 use self::opening::Rules;
 use self::walk::Walk;
-use crate::host::{Host, names};
+use crate::host::{Flow, Host, names};
 use crate::run::{Abortable, Run};
 use crate::variables::{PlayHosts, PlayView, Stage};
 
@@ -157,18 +157,23 @@ impl Batch<'_> {
         Ok(())
     }
 
-    /// The flush is a task tagged `always`, so `--skip-tags always` drops it.
+    /// The flush is a task tagged `always`, so `--skip-tags always` drops it, and
+    /// `max_fail_percentage` is tested after it.
     fn implicit_flush(&self, walk: &Walk) -> Abortable {
         let mut heritage = self.play.heritage.clone();
         heritage.tag_always();
         let is_notified = |host: &Arc<Host>| {
             let state = host.state.lock();
-            !state.notifications.is_empty() || !state.due_handlers.is_empty()
+            state.flow == Flow::Running
+                && (!state.notifications.is_empty() || !state.due_handlers.is_empty())
         };
-        match self.run.shared.tags.selects(&heritage.tags) && walk.hosts.iter().any(is_notified) {
-            true => self.flush_handlers(walk),
-            false => Ok(()),
+        if !self.run.shared.tags.selects(&heritage.tags) || !walk.hosts.iter().any(is_notified) {
+            return Ok(());
         }
+        if let Some(at) = self.hosts.iter().find_map(|host| host.state.lock().written_off) {
+            self.check_failure_limit(at, self.play.span, &Default::default());
+        }
+        self.flush_handlers(walk)
     }
 
     fn gather_facts(&self, walk: &Walk) -> Abortable {

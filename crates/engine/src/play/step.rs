@@ -102,9 +102,9 @@ impl Batch<'_> {
         let stops_all = stops_all || is_fatal && !failing.is_empty();
         failed.extend(failing);
         if stops_all {
-            self.fail_the_rest(&started, &failed, times);
+            self.fail_the_rest(started.step.id, task.span, &failed, times);
         }
-        self.check_failure_limit(&started, &failed);
+        self.check_failure_limit(started.step.id, task.span, &failed);
         Ok(Some((started.step.id, included)))
     }
 

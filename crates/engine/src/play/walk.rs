@@ -140,8 +140,12 @@ impl Batch<'_> {
 
         let cleaning = walk.without(|host| {
             let state = host.state.lock();
-            let passes = |frame| state.position.passes_always_after(frame);
-            state.flow.absence().filter(|_| passes(&in_body) || passes(&in_rescue))
+            let position = &state.position;
+            let leads_here = |frame: &Arc<Frame>| {
+                position.is_within(frame) && !position.passes_always_after(frame)
+            };
+            let is_due = [&in_body, &in_rescue].into_iter().any(leads_here);
+            state.flow.absence().filter(|_| matches!(state.flow, Flow::Failing(_)) && !is_due)
         });
         failure::despite_failures(&cleaning, || {
             self.section(&block.always, cleaning.clone(), &frame(Ahead::default()))

@@ -67,7 +67,9 @@ impl<'a> Url<'a> {
 
 fn split(_: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
     let [wanted, _] = args.bind(["query", "alias"])?;
-    let text = if value.is_truthy() { value.text()? } else { "" }.replace(['\t', '\r', '\n'], "");
+    // Python reads `None` as empty bytes, of which only a single part can be had.
+    let is_empty = !value.is_truthy() && wanted.flag() && value.scalar().is_some();
+    let text = if is_empty { "" } else { value.text()? }.replace(['\t', '\r', '\n'], "");
     let url = Url::split(&text);
     let (login, address) =
         url.location.rsplit_once('@').map_or((None, url.location), |(a, b)| (Some(a), b));

@@ -12,8 +12,9 @@ use crate::object::{Args, Kind, Object, Operator};
 use crate::registry::Test;
 use crate::{Result, Templar};
 
-const EQUAL: Test = |t, it, args| Equal.holds(it, args.one("other")?, t);
-const NOT_EQUAL: Test = |t, it, args| NotEqual.holds(it, args.one("other")?, t);
+const EQUAL: Test = |t, it, args| Equal.holds(whole(it, t)?, whole(args.one("other")?, t)?, t);
+const NOT_EQUAL: Test =
+    |t, it, args| NotEqual.holds(whole(it, t)?, whole(args.one("other")?, t)?, t);
 const LESS: Test = |t, it, args| Less.holds(it, args.one("other")?, t);
 const AT_MOST: Test = |t, it, args| LessOrEqual.holds(it, args.one("other")?, t);
 const GREATER: Test = |t, it, args| Greater.holds(it, args.one("other")?, t);
@@ -30,7 +31,7 @@ pub(super) const TESTS: Family = &[
     (">=", AT_LEAST),
     ("all", |t, it, args| plain(args, !has_member_that_is(false, it, t)?)),
     ("any", |t, it, args| plain(args, has_member_that_is(true, it, t)?)),
-    ("contains", |t, it, args| it.contains(args.one("value")?, t)),
+    ("contains", |t, it, args| has_member(it, args.one("value")?, t)),
     ("divisibleby", |t, it, args| leaves(it, args.one("num")?, 0, t)),
     ("eq", EQUAL),
     ("equalto", EQUAL),
@@ -39,7 +40,7 @@ pub(super) const TESTS: Family = &[
     ("ge", AT_LEAST),
     ("greaterthan", GREATER),
     ("gt", GREATER),
-    ("in", |t, it, args| args.one("seq")?.contains(it, t)),
+    ("in", |t, it, args| has_member(args.one("seq")?, it, t)),
     ("issubset", SUBSET),
     ("issuperset", SUPERSET),
     ("le", AT_MOST),
@@ -92,4 +93,18 @@ fn has_member_that_is(wanted: bool, list: &Object, t: &Templar<'_>) -> Result<bo
         }
     }
     Ok(false)
+}
+
+/// Unlike the operator, a test that compares a list or a mapping fails if any of it is broken.
+fn whole<'o>(object: &'o Object, t: &Templar<'_>) -> Result<&'o Object> {
+    match object.kind {
+        Kind::List(_) => object.moved(t).map(|_| object),
+        Kind::Dict(_) => object.moved_entries(t).map(|_| object),
+        _ => Ok(object),
+    }
+}
+
+fn has_member(holder: &Object, member: &Object, t: &Templar<'_>) -> Result<bool> {
+    let is_compared = matches!(holder.kind, Kind::List(_)) && holder.is_truthy();
+    holder.contains(if is_compared { whole(member, t)? } else { member }, t)
 }
