@@ -137,7 +137,9 @@ fn has_huge_number(text: &str) -> bool {
             || before.ends_with("..")
             || rest.starts_with(['<', '>'])
             || rest.starts_with("..");
-        if is_special && from.len() - rest.len() > 9 {
+        let digits = from.len() - rest.len();
+        // After a brace it reads a range's start before it knows that there is a range.
+        if is_special && digits > 9 || before.ends_with('{') && digits > 18 {
             return true;
         }
     }

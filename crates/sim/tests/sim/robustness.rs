@@ -58,6 +58,7 @@ pub(crate) fn not_simulated() -> Result<(), Failed> {
         "echo $RANDOM",
         "type ls",
         "echo {01..03}",
+        "echo {a,b}{19223372036854775807",
         "( (echo c) )",
         "x=$(case a in a) echo yes;; esac)",
     ];
