@@ -38,11 +38,20 @@ fn rows(t: &Templar<'_>, lists: &[Vec<Object>], length: usize, fill: &Object) ->
 }
 
 fn zip(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {
-    let ([is_strict], lists) = (args.bind_named(["strict"])?, lists(t, value, args)?);
+    let [is_strict] = args.bind_named(["strict"])?;
+    let all = std::iter::once(value).chain(&args.positional);
+    let lists: Vec<_> = all.map(|list| list.members(t)).try_collect()?;
+    // It stops at the first list to run out, and what is broken beyond that goes unseen.
+    let (shortest, length) =
+        lists.iter().map(Vec::len).enumerate().min_by_key(|it| it.1).unwrap_or_default();
+    for (index, list) in lists.iter().enumerate() {
+        let mut read = list.iter().take(length + usize::from(index < shortest));
+        read.try_for_each(|member| member.usable().map(drop))?;
+    }
     if is_strict.flag() && !lists.iter().map(Vec::len).all_equal() {
         fail!("the lists differ in length");
     }
-    rows(t, &lists, lists.iter().map(Vec::len).min().unwrap_or(0), &Object::none())
+    rows(t, &lists, length, &Object::none())
 }
 
 fn zip_longest(t: &Templar<'_>, value: &Object, args: &Args) -> Result<Object> {

@@ -194,7 +194,9 @@ fn to_yaml(t: &Templar<'_>, value: &Object, args: &Args, is_nice: bool) -> Resul
         indent: size(indent)?.unwrap_or(if is_nice && indent.value.is_none() { 4 } else { 2 }),
         width: size(width)?.unwrap_or(80),
         sort_keys: sort_keys.flag_or(true),
-        flow: flow.or(is_nice.then_some(false)).as_int().map(|flag| flag != 0),
+        flow: Some(flow.or(is_nice.then_some(false)))
+            .filter(|it| !it.is_none())
+            .map(|it| it.is_truthy()),
         scalars,
         explicit_start: start.flag(),
         explicit_end: end.flag(),

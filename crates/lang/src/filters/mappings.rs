@@ -45,6 +45,11 @@ impl Merge<'_> {
             fail!("list_merge must be replace, keep, append, prepend, append_rp or prepend_rp");
         }
         if !lower.is_dict() || !higher.is_dict() {
+            // What is undefined is met first, and `default` can absorb that.
+            [lower, higher]
+                .iter()
+                .filter(|it| it.is_dict())
+                .try_for_each(|it| it.moved_entries(t).map(drop))?;
             let (a, b) = (lower.type_name(), higher.type_name());
             fail!("failed to combine variables, expected dicts but got a '{a}' and a '{b}'.");
         }

@@ -70,7 +70,7 @@ impl Dict {
         self.known_len().map_or_else(|| self.keys(t).map(|keys| keys.len()), Ok)
     }
 
-    pub(super) fn viewed(&self) -> Option<Arc<Map>> {
+    pub(crate) fn viewed(&self) -> Option<Arc<Map>> {
         if let Contents::View(view) = &*self.0.borrow() { view.unchanged() } else { None }
     }
 

@@ -40,8 +40,11 @@ pub(super) fn list_method(name: &str, is_mutable: bool) -> Option<Method> {
 pub(super) fn dict_method(name: &str) -> Option<Method> {
     Some(match name {
         "keys" => |t, dict, args| args.none().and_then(|()| dict.members(t)).map(Object::from),
-        "values" => |t, dict, _| Ok(dict.moved_entries(t)?.into_iter().map(|(_, it)| it).collect()),
-        "items" => |t, dict, args| args.none().and_then(|()| dict.pairs(t)).map(Object::from),
+        "values" => |t, dict, _| Ok(entries(t, dict)?.into_iter().map(|(_, it)| it).collect()),
+        "items" => |t, dict, args| {
+            let pair = |(key, value)| Object::tuple([Object::from_key(&key), value]);
+            Ok(args.none().and_then(|()| entries(t, dict))?.into_iter().map(pair).collect())
+        },
         "get" => get,
         "copy" => |t, dict, _| Ok(dict.entry_members(t)?.into_iter().collect::<Entries>().into()),
         "clear" => |t, dict, _| edit_dict(t, dict, std::mem::take).map(none),
@@ -154,4 +157,12 @@ fn pop_key(t: &Templar<'_>, dict: &Object, args: &Args) -> Result<Object> {
     removed
         .or(default.value.cloned())
         .ok_or_else(|| Error::new(format!("the mapping has no key {key:?}")))
+}
+
+/// A variable's broken value fails at once, and a literal's only if it is used.
+fn entries(t: &Templar<'_>, object: &Object) -> Result<Vec<(understudy_value::Value, Object)>> {
+    match &object.kind {
+        Kind::Dict(dict) if dict.viewed().is_none() => object.entry_members(t),
+        _ => object.moved_entries(t),
+    }
 }
