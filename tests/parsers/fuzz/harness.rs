@@ -1,6 +1,7 @@
 //! Feeds mutants to parsers, and reports each panic or hang with its input.
 //!
-//! `FUZZ_SECONDS` is the CPU time for a target, and `FUZZ_SEED` picks the mutants.
+//! `FUZZ_SECONDS` is the CPU time for each parser, `FUZZ_PARSER` picks one by name, and `FUZZ_SEED`
+//! picks the mutants.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -67,14 +68,15 @@ impl Parser {
     }
 }
 
-/// The parsers share the time equally.
-pub(super) fn fuzz<const COUNT: usize>(parsers: [Parser; COUNT]) {
+pub(super) fn fuzz(parsers: impl IntoIterator<Item = Parser>) {
     let setting = |name: &str| env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
-    let time = setting("FUZZ_SECONDS").map(|it| Duration::from_secs(it) / COUNT as u32);
+    let time = setting("FUZZ_SECONDS").map(Duration::from_secs);
+    let is_wanted = |it: &Parser| env::var("FUZZ_PARSER").ok().is_none_or(|name| name == it.name);
     let seed = setting("FUZZ_SEED").unwrap_or(1);
     catch_panics();
     fs::create_dir_all(folder()).unwrap();
-    let faults: Vec<_> = parsers.into_iter().flat_map(|it| watch(it, time, seed)).collect();
+    let faults: Vec<_> =
+        parsers.into_iter().filter(is_wanted).flat_map(|it| watch(it, time, seed)).collect();
     assert!(faults.is_empty(), "with FUZZ_SEED={seed}:\n{}", faults.join("\n"));
 }
 

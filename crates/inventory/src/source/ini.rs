@@ -150,6 +150,10 @@ impl Reader<'_> {
             let help = "if this file is YAML, its name should end in .yml";
             return Err(fail(format!("'{pattern}' is not a host's name")).with_help(help).into());
         }
+        if pattern.contains('\u{a0}') {
+            let cause = "a no-break space joins this host's name to what follows it".to_owned();
+            return Err(fail(cause).with_help("retype it as a plain space").into());
+        }
         let (mut vars, mut at, mut rest) = (Map::new(), start.clone(), line);
         for (word, number) in assignments.iter().zip(2..) {
             // The word itself is not shown: it may be the rest of a password.
