@@ -13,7 +13,7 @@ const FAULTS: &[(&str, &str, u32, &str)] = &[
     ("a.yml", "a: 1\nb: {{ c }}/d\n", 2, "must be quoted"),
     ("a.yml", "a:\n  - {{ c }}\n", 2, "must be quoted"),
     ("a.yml", "a: “b: c”\n", 1, "curly quotes"),
-    ("hosts.ini", "[web]\nweb1\u{a0}port=22\n", 2, "no-break space"),
+    ("hosts", "[web]\nweb1\u{a0}port=22\n", 2, "no-break space"),
     ("a.yml", "a:\u{a0}1\nb: 2\n", 1, "no-break space"),
     ("a.yml", "```yaml\na: 1\n```\n", 1, "Markdown"),
     ("a.yml", "a\0:\0 \0b\0", 1, "UTF-16"),

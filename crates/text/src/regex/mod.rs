@@ -14,6 +14,8 @@ use self::replacement::Replacement;
 use self::translate::{Subject, translate};
 
 const MAX_BACKTRACKS: usize = 10_000_000;
+/// Each backtracking step costs more for each group.
+const MAX_GROUPS: usize = 250;
 const MAX_CACHED: usize = 512;
 
 static CACHE: LazyLock<RwLock<FxHashMap<(String, Flags), Regex>>> = LazyLock::new(RwLock::default);
@@ -67,6 +69,11 @@ impl Regex {
         }
         let plain = Subject::of("");
         let names = translate(pattern, flags, plain)?.names;
+        if names.len() > MAX_GROUPS {
+            return Err(Error(format!(
+                "the pattern has more than the limit of {MAX_GROUPS} groups"
+            )));
+        }
         let source = pattern.to_owned();
         let regex = Self(Arc::new(Pattern { source, flags, names, programs: Default::default() }));
         regex.program(Goal::Any, plain)?;

@@ -53,6 +53,7 @@ pub(super) const ALL: &[Overrun] = &[
         Project::of_tasks("- ping:")
             .with(format!("group_vars/all/{}a.yml", "d/".repeat(20)), "a: 1")
     }),
+    ("regex-groups", "250 groups", || template("{{ 'a' is search('(a)?' * 251) }}")),
     ("regex", "10000000 steps", || template(r"{{ ('a' * 60) is search('(a|a?)+\1b') }}")),
     ("sequence", "1000000", || Project::of_tasks("- {ping: , with_sequence: end=1000000000}")),
     ("nested", "1000000", || template("{{ q('nested', range(9999) | list, range(9999) | list) }}")),
