@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use understudy_project::Project;
-use understudy_trace::Level;
+use understudy_trace::{EnclosureKind, Level};
 use understudy_value::{Map, Problem, Span, Value};
 
 use crate::keywords::Entry;
@@ -12,6 +12,8 @@ use crate::{Heritage, Layer, Node, Role};
 
 /// Roles, imports, includes and blocks within one another.
 const MAX_DEPTH: usize = 600;
+/// The same without an include between them, which takes more of a browser's stack.
+const MAX_STATIC_DEPTH: usize = 200;
 const MAX_TASKS: usize = 100_000;
 /// Each costs a search for some thirty files.
 const MAX_ROLES: usize = 10_000;
@@ -173,7 +175,11 @@ impl<'a> Loader<'a> {
 
     pub(crate) fn check_room(&self, heritage: &Heritage, span: Span) -> Loaded<()> {
         self.task_count.set(self.task_count.get() + 1);
-        let cause = if heritage.path.len() > MAX_DEPTH {
+        let static_path =
+            heritage.path.iter().rev().take_while(|it| it.kind != EnclosureKind::Include);
+        let cause = if static_path.count() > MAX_STATIC_DEPTH {
+            format!("roles, imports and blocks are nested more than {MAX_STATIC_DEPTH} deep here")
+        } else if heritage.path.len() > MAX_DEPTH {
             format!("roles, includes and blocks are nested more than {MAX_DEPTH} deep here")
         } else if self.role_count.get() > MAX_ROLES {
             format!("the playbook expands to more than {MAX_ROLES} roles and dependencies")

@@ -8,11 +8,13 @@ pub fn has_wildcard(pattern: &str) -> bool {
 
 /// `fnmatchcase`: `*`, `?`, `[a-z]` and `[!a-z]`. Slashes, dots and backslashes are not special.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    matches_by(pattern, name, step)
+    // A bracket after the last `]` is plain, and must not search for its end each time.
+    let plain_tail = pattern.rsplit(']').next().unwrap_or_default().len();
+    matches_by(pattern, name, |rest, c| step(rest, c, rest.len() > plain_tail))
 }
 
 /// For other dialects. `step` gives the rest of a pattern if its first item takes a character.
-pub fn matches_by(pattern: &str, name: &str, step: fn(&str, char) -> Option<&str>) -> bool {
+pub fn matches_by(pattern: &str, name: &str, step: impl Fn(&str, char) -> Option<&str>) -> bool {
     let (mut pattern, mut name) = (pattern, name);
     // Only the latest star ever needs to take more.
     let mut retry: Option<(&str, &str)> = None;
@@ -67,9 +69,10 @@ fn split_first(text: &str) -> Option<(char, &str)> {
 }
 
 /// The rest of the pattern, if its first element accepts `c`.
-fn step(pattern: &str, c: char) -> Option<&str> {
+fn step(pattern: &str, c: char, may_be_class: bool) -> Option<&str> {
     let (first, rest) = split_first(pattern)?;
     if first == '['
+        && may_be_class
         && let Some((accepts, rest)) = class(rest, c)
     {
         return accepts.then_some(rest);

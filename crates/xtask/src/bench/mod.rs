@@ -18,7 +18,7 @@ use clap::Subcommand;
 use crate::shell::{Run, command};
 
 /// A figure is the median of as many runs as start within this time, up to `MOST_RUNS`.
-const TIME_A_FIGURE: Duration = Duration::from_secs(4);
+const TIME_A_FIGURE: Duration = Duration::from_secs(14);
 const MOST_RUNS: usize = 9;
 
 #[derive(Subcommand)]

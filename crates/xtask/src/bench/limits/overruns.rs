@@ -17,7 +17,7 @@ pub(super) const ALL: &[Overrun] = &[
         variables(format!("a0: &a0 x\n{doubling}"))
     }),
     ("integer-digits", "4300", || variables(format!("a: {}", "7".repeat(10_000_000)))),
-    ("import-depth", "600 deep", || recursive("- import_tasks: again.yml\n")),
+    ("import-depth", "200 deep", || recursive("- import_tasks: again.yml\n")),
     ("include-depth", "600 deep", || recursive("- include_tasks: again.yml\n")),
     ("include-fan-out", "600 deep", || recursive("- {include_tasks: again.yml, loop: [1, 2]}\n")),
     ("include-rescued", "600 deep", || {
