@@ -25,6 +25,10 @@ pub(super) fn check_script(text: &str) -> Flow<()> {
     if tests.any(|test| test.matches(['!', '&', '|']).count() > MAX_OPERATORS) {
         return unsupported(&format!("a test of more than {MAX_OPERATORS} operators"));
     }
+    // Each `$((` that is not arithmetic is tried as such against all that follows it.
+    if text.matches("$((").count() > text.matches("))").count() + MAX_BRACKETS {
+        return too_deep("brackets", MAX_BRACKETS);
+    }
     if has_huge_number(text) {
         return unsupported("so large a range, position or descriptor");
     }
@@ -41,6 +45,9 @@ pub(super) fn check_tokens(tokens: &[Token]) -> Flow<()> {
             _ if closes => _ = closers.pop(),
             "(" => closers.push(")"),
             "{" => closers.push("}"),
+            "function" if starts_command && closers.len() >= MAX_BRACKETS => {
+                return too_deep("`function`", MAX_BRACKETS);
+            }
             "if" if starts_command => closers.push("fi"),
             "case" if starts_command => closers.push("esac"),
             "while" | "until" | "for" if starts_command => closers.push("done"),

@@ -60,6 +60,8 @@ pub(crate) fn not_simulated() -> Result<(), Failed> {
         "echo {01..03}",
         "echo {a,b}{19223372036854775807",
         "( (echo c) )",
+        &"function f { echo a;".repeat(30),
+        &format!("cat <<END\n{}\nEND", "$((1 + 2)<<)\"".repeat(30)),
         "x=$(case a in a) echo yes;; esac)",
     ];
     scripts.into_iter().try_for_each(refused)
